@@ -1,0 +1,57 @@
+PYTHON ?= python3
+CORES ?= all
+VENV := .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+
+.PHONY: run test lint format pins schema
+
+run: $(VENV)/base
+	$(BIN)/snakemake --cores $(CORES) --rerun-incomplete
+
+test: $(VENV)/dev
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+# For instance `make example-ad_csf`, for the folder examples/ad_csf.
+example-%: $(VENV)/examples
+	$(BIN)/python examples/$*/prepare.py
+	$(BIN)/viewalign run examples/$*/config.yaml --cores $(CORES)
+
+# For instance `make benchmark-sparse_codes`, for benchmarks/sparse_codes.py.
+benchmark-%: $(VENV)/benchmarks
+	$(BIN)/python benchmarks/$*.py $(ARGS)
+
+lint: $(VENV)/dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	PATH="$(abspath $(BIN)):$$PATH" snakefmt --check Snakefile workflow
+	$(BIN)/snakemake --lint
+
+format: $(VENV)/dev
+	$(BIN)/ruff format
+	$(BIN)/ruff check --fix
+	PATH="$(abspath $(BIN)):$$PATH" snakefmt Snakefile workflow
+
+pins: $(VENV)/dev
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--extra benchmarks --extra dev --extra examples pyproject.toml --output-file constraints.txt
+
+schema: $(VENV)/base
+	$(BIN)/python -m viewalign.config.schema > workflow/schemas/config.schema.json
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Needs Python 3.11 or newer: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/base: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) .
+	touch $@
+
+$(VENV)/examples $(VENV)/benchmarks: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) '.[$(@F)]'
+	touch $@
+
+$(VENV)/dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) '.[dev,examples]'
+	touch $@

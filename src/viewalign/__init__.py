@@ -1,0 +1,23 @@
+"""Diagnosis from incomplete multi-modal cohorts."""
+
+from importlib import import_module
+from typing import Any
+
+# Imported on first use: most workflow jobs need none of these, and each job is a new process.
+_HOMES = {
+    "ElasticNetLogistic": "models.logistic",
+    "VAHL": "models.vahl",
+    "ZeroImputedSVM": "models.imputed",
+    "sparse_codes": "hypergraph.codes",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'viewalign' has no attribute {name!r}")
+    return getattr(import_module(f"viewalign.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

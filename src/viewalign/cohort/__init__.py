@@ -1,0 +1,1 @@
+"""From the user's tables to subjects, features and views."""

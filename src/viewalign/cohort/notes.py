@@ -1,0 +1,17 @@
+"""What the user should know about their data, short of an error."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from viewalign.errors import listing
+
+
+@dataclass(frozen=True)
+class Note:
+    """The report shows `text` alone, since it may be shared; the terminal adds the subjects."""
+
+    text: str
+    subjects: Sequence[str] = ()
+
+    def __str__(self) -> str:
+        return self.text + (f" IDs: {listing(self.subjects)}." if len(self.subjects) else "")

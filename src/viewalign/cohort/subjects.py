@@ -1,0 +1,46 @@
+"""The subjects table: who is in the cohort, and their diagnoses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from viewalign.cohort.cells import fold
+from viewalign.cohort.table import Table, read_table, value_key
+from viewalign.config.tables import SubjectsTable
+from viewalign.errors import listing
+
+SIMULATED_COLUMN = "simulated"
+
+
+@dataclass(frozen=True)
+class Subjects:
+    """Sorted by ID. An unknown label is ""."""
+
+    table: Table
+    ids: np.ndarray
+    labels: np.ndarray
+    label_column: str
+
+    @classmethod
+    def read(cls, source: SubjectsTable) -> "Subjects":
+        table = read_table(source)
+        ids, labels = table.ids.to_numpy(str), table.categories(source.label).to_numpy(str)
+        return cls(table, ids, labels, table.column(source.label))
+
+    @property
+    def simulated(self) -> bool:
+        """The simulator marks its tables with a column, so the mark goes wherever they go."""
+        marks = [name for name in self.table.cells if fold(name) == SIMULATED_COLUMN]
+        return any(self.table.cells[name].map(value_key).isin(["yes", "true", "1"]).any() for name in marks)
+
+    def labelled(self, labels: Sequence[str], task: str) -> np.ndarray:
+        """A mask of the subjects who have one of the labels."""
+        keys = np.array([value_key(label) for label in self.labels])
+        for label in labels:
+            if not label or value_key(label) not in keys:
+                found = sorted(set(self.labels) - {""})
+                raise self.table.error(
+                    f"task {task!r} names the label {label!r}, which nobody has. Found: {listing(found, 20)}."
+                )
+        return np.isin(keys, [value_key(label) for label in labels])

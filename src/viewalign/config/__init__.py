@@ -1,0 +1,1 @@
+"""The config file: its keys and defaults, and how it is read."""

@@ -1,0 +1,74 @@
+"""Every config key, and the one source of their defaults."""
+
+import json
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import Field, PositiveFloat, field_validator, model_validator
+
+from viewalign.config.fields import Location, Name, Section, Several
+from viewalign.config.tables import SubjectsTable, TableModality
+from viewalign.defaults import BETAS, MEMBER_THRESHOLD, MIN_VIEW_SIZE
+
+
+class Task(Section):
+    positive: Several[str]
+    """The labels that count as cases."""
+    negative: Several[str]
+    """The labels that count as controls."""
+
+
+class Evaluation(Section):
+    folds: int = Field(default=10, ge=2)
+    """Outer folds, which measure performance."""
+    repeats: int = Field(default=10, ge=1, le=1000)
+    """How many times the outer folds are drawn."""
+    inner_folds: int = Field(default=10, ge=2)
+    """Folds of each training set, which choose a method's settings."""
+    splits: Location | None = None
+    """A table of subject_id, repeat and fold that replaces `folds` and `repeats`."""
+
+
+class HypergraphSettings(Section):
+    betas: Several[PositiveFloat] = Field(default=list(BETAS))
+    """The sparse codes' penalties; each gives every subject one hyperedge."""
+    threshold: float = Field(default=MEMBER_THRESHOLD, gt=0, lt=1)
+    """The smallest coefficient that makes a subject a member of a hyperedge."""
+
+
+class Config(Section):
+    results: Location = Field(default=Path("results"), validate_default=True)
+    """The folder for everything that a run writes."""
+    seed: int = Field(default=0, ge=0, lt=2**32)
+    """Seeds the folds and every method."""
+    subjects: SubjectsTable
+    modalities: dict[Name, TableModality] = Field(min_length=1)
+    tasks: dict[Name, Task] = Field(min_length=1)
+    views: Literal["auto"] | Several[Several[str]] = "auto"
+    """Lists of modalities. `auto` is each modality and each availability pattern."""
+    min_view_size: int = Field(default=MIN_VIEW_SIZE, ge=2)
+    """The fewest subjects that a view may have."""
+    methods: Several[str] = Field(default=["vahl", "logistic"])
+    """Method names, the primary one first; or `all`."""
+    grids: dict[str, dict[str, Several[float]]] = Field(default={})
+    """For a method, the values to try for a setting, in place of the default ones."""
+    hypergraph: HypergraphSettings = HypergraphSettings()
+    evaluation: Evaluation = Evaluation()
+
+    @field_validator("modalities", "tasks")
+    @classmethod
+    def _distinct_on_any_disk(cls, named: dict[str, Section]) -> dict[str, Section]:
+        if len({name.casefold() for name in named}) < len(named):
+            raise ValueError("two names differ only in case, so their result files could overwrite each other.")
+        return named
+
+    @model_validator(mode="after")
+    def _modality_names_can_be_joined(self) -> Self:
+        for name in self.modalities:
+            if "+" in name:
+                raise ValueError(f"the modality name {name!r} has a '+', which joins names in a view. Rename it.")
+        return self
+
+
+if __name__ == "__main__":
+    print(json.dumps(Config.model_json_schema(), indent=2))

@@ -1,0 +1,40 @@
+"""The config's sections that describe a table."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from viewalign.config.fields import Location, Section, Several
+
+
+class TableSource(Section):
+    table: Location
+    """A CSV, TSV or xlsx file with one row a subject."""
+    id: str | None = None
+    """The column of subject IDs."""
+    sheet: str | None = None
+    """The worksheet to read."""
+    where: dict[str, Several[str]] = Field(default={})
+    """Keep only the rows with one of these values in each of these columns."""
+    missing: Several[str] = Field(default=[])
+    """More codes for a missing value, such as -4."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark, where the file's numbers leave it open."""
+
+
+class SubjectsTable(TableSource):
+    label: str = "label"
+    """The column of diagnoses."""
+
+
+class TableModality(TableSource):
+    columns: Several[str] | None = None
+    """Names or patterns with * and ?. By default, every column."""
+    exclude: Several[str] = Field(default=[])
+    """Names or patterns to leave out."""
+    categorical: Several[str] = Field(default=[])
+    """Columns that hold categories; each category becomes a 0/1 feature."""
+    ratios: list[tuple[str, str]] = Field(default=[])
+    """Pairs of columns whose quotients are added as features."""
+    divide_by: str | None = None
+    """A column, such as intracranial volume, that divides each numeric feature."""

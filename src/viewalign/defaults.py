@@ -1,0 +1,5 @@
+"""Defaults that the config and the estimators share."""
+
+BETAS = (1e-3, 1e-2, 1e-1, 1.0)
+MEMBER_THRESHOLD = 1e-3
+MIN_VIEW_SIZE = 20

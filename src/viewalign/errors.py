@@ -1,0 +1,23 @@
+"""The error that users can act on, and the pieces its messages share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """A fault in the user's config or data. Its message is shown as it is, with no traceback."""
+
+
+def listing(items: Iterable[object], most: int = 8) -> str:
+    """The first few items, quoted, and how many more there are."""
+    texts = [repr(str(item)) for item in items]
+    return ", ".join(texts[:most]) + (f" and {len(texts) - most} more" if len(texts) > most else "")
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known word, or else lists them."""
+    by_folded = {name.casefold(): name for name in known}
+    nearest = get_close_matches(word.casefold(), by_folded, n=1)
+    if nearest:
+        return f"Did you mean {by_folded[nearest[0]]!r}?"
+    return f"Choose from {listing(by_folded.values(), most=25)}."

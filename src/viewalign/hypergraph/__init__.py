@@ -1,0 +1,1 @@
+"""From a view's features to its hypergraph. Nothing here sees a label."""

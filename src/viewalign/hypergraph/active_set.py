@@ -1,0 +1,154 @@
+"""The QR factorisation of a homotopy's active points, kept current as points enter and leave.
+
+With the k active points as the columns of B, B = Q R. Both factors are stored transposed, so that
+loops run along rows: `basis[i]` is column i of Q, and `factor[j, :j + 1]` is column j of R. Working on
+B, not on its Gram matrix, keeps the condition number from being squared.
+
+Three vectors are carried along, as the rows of `inside` (k long) and `outside` (as long as a point):
+
+    row      inside     outside
+    TARGET   Q' x       x - Q Q' x     for the point x that is being coded
+    COST     R^-T z     Q R^-T z       for the active points' signed costs z
+    UNIT     Q' e       e - Q Q' e     for the last unit vector e
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+TARGET, COST, UNIT = 0, 1, 2
+compiled = njit(error_model="numpy", fastmath={"reassoc", "contract"})
+
+
+class Factors(NamedTuple):
+    basis: np.ndarray
+    factor: np.ndarray
+    inside: np.ndarray
+    outside: np.ndarray
+
+
+# These two take row numbers, as slicing out a row costs more than the arithmetic on it.
+@compiled
+def dot(a: np.ndarray, i: int, b: np.ndarray, j: int, size: int) -> float:
+    total = 0.0
+    for n in range(size):
+        total += a[i, n] * b[j, n]
+    return total
+
+
+@compiled
+def add_scaled(a: np.ndarray, i: int, scale: float, b: np.ndarray, j: int, size: int) -> None:
+    for n in range(size):
+        a[i, n] += scale * b[j, n]
+
+
+@compiled
+def orthogonalise(basis: np.ndarray, k: int, vectors: np.ndarray, coordinates: np.ndarray, row: int) -> None:
+    """Move the part of `vectors[row]` that the first k basis rows span into `coordinates[row]`."""
+    size = basis.shape[1]
+    coordinates[row] = 0.0
+    vector, overlap = vectors[row], np.zeros(k + 3)
+    for _ in range(2):
+        before = dot(vectors, row, vectors, row, size)
+        for i in range(0, k, 4):  # four rows a pass, of which those past k are ignored
+            a = b = c = d = 0.0
+            for n in range(size):
+                a += basis[i, n] * vector[n]
+                b += basis[i + 1, n] * vector[n]
+                c += basis[i + 2, n] * vector[n]
+                d += basis[i + 3, n] * vector[n]
+            overlap[i], overlap[i + 1], overlap[i + 2], overlap[i + 3] = a, b, c, d
+        overlap[k:] = 0.0
+        for i in range(0, k, 4):
+            a, b, c, d = overlap[i], overlap[i + 1], overlap[i + 2], overlap[i + 3]
+            for n in range(size):
+                vector[n] -= a * basis[i, n] + b * basis[i + 1, n] + c * basis[i + 2, n] + d * basis[i + 3, n]
+        for i in range(k):
+            coordinates[row, i] += overlap[i]
+        # Only heavy cancellation leaves rounding errors that need the second pass.
+        if dot(vectors, row, vectors, row, size) > 1e-2 * before:
+            break
+
+
+@compiled
+def no_points(size: int) -> Factors:
+    # The spare rows let `orthogonalise` work in fours, and stage the next point.
+    return Factors(np.zeros((size + 4, size)), np.zeros((size, size)), np.zeros((3, size)), np.zeros((3, size)))
+
+
+@compiled
+def recompute_carried(factors: Factors, k: int, target: np.ndarray, costs: np.ndarray) -> None:
+    """Work the three carried vectors out afresh, which clears the rounding errors of their updates."""
+    basis, _, inside, outside = factors
+    outside[:] = 0.0
+    for n in range(len(target)):
+        outside[TARGET, n] = target[n]
+    outside[UNIT, -1] = 1.0
+    orthogonalise(basis, k, outside, inside, TARGET)
+    orthogonalise(basis, k, outside, inside, UNIT)
+    for j in range(k):
+        _carry_cost(factors, j, costs[j])
+
+
+@compiled
+def append_point(factors: Factors, k: int, point: np.ndarray, cost: float) -> None:
+    basis, factor, inside, outside = factors
+    size = len(point)
+    for n in range(size):
+        basis[k, n] = point[n]
+    orthogonalise(basis, k, basis, factor, k)
+    factor[k, k] = length = np.sqrt(dot(basis, k, basis, k, size))
+    for n in range(size):
+        basis[k, n] /= length
+    for row in (TARGET, UNIT):
+        inside[row, k] = dot(basis, k, outside, row, size)
+        add_scaled(outside, row, -inside[row, k], basis, k, size)
+    _carry_cost(factors, k, cost)
+
+
+@compiled
+def _carry_cost(factors: Factors, j: int, cost: float) -> None:
+    basis, factor, inside, outside = factors
+    inside[COST, j] = (cost - dot(factor, j, inside, COST, j)) / factor[j, j]
+    add_scaled(outside, COST, inside[COST, j], basis, j, basis.shape[1])
+
+
+@compiled
+def remove_point(factors: Factors, k: int, position: int) -> None:
+    """Delete one of the k columns. Givens rotations make R triangular again, and free Q's last column."""
+    basis, factor, inside, outside = factors
+    size, last = basis.shape[1], k - 1
+    for j in range(position, last):
+        for i in range(j + 2):
+            factor[j, i] = factor[j + 1, i]
+    for i in range(position, last):
+        radius = np.sqrt(factor[i, i] ** 2 + factor[i, i + 1] ** 2)
+        cos, sin = factor[i, i] / radius, factor[i, i + 1] / radius
+        for j in range(i, last):
+            factor[j, i], factor[j, i + 1] = _rotated(factor[j, i], factor[j, i + 1], cos, sin)
+        for j in range(3):
+            inside[j, i], inside[j, i + 1] = _rotated(inside[j, i], inside[j, i + 1], cos, sin)
+        upper, lower = basis[i], basis[i + 1]
+        for n in range(size):
+            upper[n], lower[n] = _rotated(upper[n], lower[n], cos, sin)
+    for row in range(3):
+        add_scaled(outside, row, -inside[row, last] if row == COST else inside[row, last], basis, last, size)
+
+
+@compiled
+def _rotated(a: float, b: float, cos: float, sin: float) -> tuple[float, float]:
+    return cos * a + sin * b, cos * b - sin * a
+
+
+@compiled
+def solve_pair(factor: np.ndarray, k: int, pair: np.ndarray) -> None:
+    """Overwrite each of the two rows v of `pair` with the solution of R x = v."""
+    first, second = pair[0], pair[1]
+    for j in range(k - 1, -1, -1):
+        inverse = 1.0 / factor[j, j]
+        a, b = first[j] * inverse, second[j] * inverse
+        first[j], second[j] = a, b
+        for i in range(j):
+            first[i] -= a * factor[j, i]
+            second[i] -= b * factor[j, i]

@@ -1,0 +1,61 @@
+"""Which columns of X belong to which modality."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from viewalign.errors import suggestion
+
+Modalities = Mapping[str, Sequence[int] | Sequence[str] | slice | np.ndarray]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`select` puts the modalities' columns side by side; everything else refers to that arrangement."""
+
+    source: np.ndarray
+    blocks: dict[str, np.ndarray]
+
+    @classmethod
+    def resolve(cls, modalities: Modalities | None, width: int, names: np.ndarray | None = None) -> "Layout":
+        """Columns are positions, a slice, a mask, or a data frame's names. None is one modality of all."""
+        given = {"X": slice(None)} if modalities is None else modalities
+        columns = {name: _positions(name, spec, width, names) for name, spec in given.items()}
+        source = np.concatenate(list(columns.values()))
+        shared = np.flatnonzero(np.bincount(source) > 1)
+        if len(shared):
+            raise ValueError(f"Column {shared[0]} is listed more than once in `modalities`.")
+        ends = np.cumsum([len(block) for block in columns.values()])
+        return cls(source, dict(zip(columns, np.split(np.arange(len(source)), ends[:-1]), strict=True)))
+
+    def select(self, X: np.ndarray) -> np.ndarray:
+        return X[:, self.source]
+
+    def columns(self, view: Iterable[str]) -> np.ndarray:
+        return np.concatenate([self.blocks[name] for name in view])
+
+    def has(self, X: np.ndarray) -> dict[str, np.ndarray]:
+        """Who has each modality: anyone with at least one of its values."""
+        return {name: ~np.isnan(X[:, block]).all(axis=1) for name, block in self.blocks.items()}
+
+
+def _positions(
+    modality: str, spec: Sequence[int] | Sequence[str] | slice | np.ndarray, width: int, names: np.ndarray | None
+) -> np.ndarray:
+    if not isinstance(spec, slice):
+        spec = np.atleast_1d(np.asarray(spec))
+        if spec.dtype.kind in "OU":
+            if names is None:
+                raise ValueError(f"Modality {modality!r} names its columns, but X has no column names.")
+            position = {name: index for index, name in enumerate(names)}
+            for name in set(spec.tolist()) - set(position):
+                raise ValueError(f"X has no column {name!r} for {modality!r}. {suggestion(name, position)}")
+            spec = np.array([position[name] for name in spec])
+    try:
+        positions = np.arange(width)[spec]
+    except IndexError:
+        raise ValueError(f"X has {width} columns, so modality {modality!r} cannot have {spec}.") from None
+    if not len(positions):
+        raise ValueError(f"Modality {modality!r} has no columns.")
+    return positions

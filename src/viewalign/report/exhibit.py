@@ -1,0 +1,65 @@
+"""The parts that a report is made of."""
+
+import base64
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import matplotlib
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
+
+from viewalign.files import write_text, write_tsv
+
+STYLE = {
+    "text.parse_math": False,  # a $ in a user's name is a dollar sign
+    "svg.hashsalt": "viewalign",
+    "font.size": 9,
+    "axes.titlesize": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+    "axes.prop_cycle": cycler(color=["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"]),
+}
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """A table of numbers, shown as a figure if it has `draw`, else as `shown` or as itself."""
+
+    name: str
+    title: str
+    caption: str
+    numbers: pd.DataFrame
+    draw: Callable[[Figure, pd.DataFrame], None] | None = None
+    size: tuple[float, float] = (4.6, 3.6)
+    shown: pd.DataFrame | None = None
+
+    @cached_property
+    def svg(self) -> str:
+        assert self.draw
+        text = io.StringIO()
+        with matplotlib.rc_context(STYLE):  # type: ignore[arg-type]
+            figure = Figure(self.size, layout="constrained")
+            self.draw(figure, self.numbers)
+            figure.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
+        return text.getvalue()
+
+    @property
+    def image(self) -> str:
+        return "data:image/svg+xml;base64," + base64.b64encode(self.svg.encode()).decode()
+
+    def save(self, folder: Path) -> None:
+        write_tsv(self.numbers, folder / f"{self.name}.tsv")
+        if self.draw:
+            write_text(self.svg, folder / f"{self.name}.svg")
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    paragraphs: Sequence[str] = ()
+    exhibits: Sequence[Exhibit] = field(default_factory=list)

@@ -1,0 +1,122 @@
+"""A cohort in the shape of ADNI-1.
+
+Counts, missingness, ages and MMSE follow Liu et al. (2017), and the CSF means Okonkwo et al. (2010).
+The imaging effects are set so that a linear SVM on one modality scores about what Samper-Gonzalez et
+al. (2018) measured on ADNI. They were never adjusted with any other method in view.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from viewalign.cohort.subjects import SIMULATED_COLUMN
+from viewalign.files import write_text
+
+N_REGIONS = 90
+GROUPS = pd.DataFrame(
+    {
+        "size": [226, 226, 169, 186],
+        "both": [52, 57, 42, 51],  # who has PET and CSF, PET alone, and CSF alone
+        "pet_only": [52, 56, 42, 44],
+        "csf_only": [60, 53, 41, 50],
+        "male": [0.52, 0.64, 0.64, 0.53],
+        "age": [76.0, 74.9, 74.9, 75.4],
+        "age_sd": [5.0, 7.3, 7.3, 7.6],
+        "mmse": [29.1, 27.3, 26.6, 23.3],
+        "mmse_sd": [1.0, 1.8, 1.8, 2.0],
+        "MRI": [0.0, 0.45, 1.9, 2.6],  # mean severity, in standard deviations within a group
+        "PET": [0.0, 0.45, 2.1, 3.1],
+        "ABETA": [206, 174, 148, 144],  # pg/mL; sMCI and pMCI average to the published MCI mean
+        "TAU": [70, 96, 115, 122],
+        "PTAU": [25, 33, 40, 42],
+    },
+    index=["NC", "sMCI", "pMCI", "AD"],
+)
+SHARED_SEVERITY = 0.6  # each modality's correlation with the subject's own underlying severity
+
+
+@dataclass(frozen=True)
+class Cohort:
+    """Tables indexed by subject ID. A modality's table has only the subjects who have it."""
+
+    subjects: pd.DataFrame
+    modalities: dict[str, pd.DataFrame]
+
+    def write(self, folder: Path) -> None:
+        for name, table in {"subjects": self.subjects, **self.modalities}.items():
+            write_text(table.to_csv(float_format="%.6g", lineterminator="\n"), folder / f"{name.lower()}.csv")
+
+
+def simulate_adni1(seed: int = 0, fraction: float = 1.0) -> Cohort:
+    """807 subjects, times `fraction`, with 90 MRI, 90 PET and 3 CSF measures."""
+    rng = np.random.default_rng(seed)
+    people = _people(rng, fraction)
+    n = len(people)
+    ids = pd.Index([f"S{number:04d}" for number in range(1, n + 1)], name="subject_id")
+    age = rng.normal(people.age, people.age_sd)
+    subjects = pd.DataFrame(
+        {
+            "label": people.index,
+            "age": age.round(1),
+            "sex": np.where(rng.random(n) < people.male, "male", "female"),
+            "MMSE": np.minimum(rng.normal(people.mmse, people.mmse_sd).round(), 30),
+            "site": [f"site{number}" for number in rng.integers(1, 9, n)],
+            SIMULATED_COLUMN: "yes",
+        },
+        ids,
+    )
+    underlying = rng.normal(size=n)
+
+    def deviation() -> np.ndarray:
+        return SHARED_SEVERITY * underlying + np.sqrt(1 - SHARED_SEVERITY**2) * rng.normal(size=n)
+
+    ageing = (age - 75) / 7
+    mri = _regional(rng, people.MRI.to_numpy() + deviation(), ageing, level=0.005, spread=0.09)
+    pet = _regional(rng, people.PET.to_numpy() + deviation(), ageing, level=1.2, spread=0.06)
+    regions = [f"region_{number:02d}" for number in range(1, N_REGIONS + 1)]
+    tau = deviation()
+    csf = {
+        "ABETA": _log_normal(people.ABETA.to_numpy(), 0.28, -deviation()),
+        "TAU": _log_normal(people.TAU.to_numpy(), 0.45, tau),
+        "PTAU": _log_normal(people.PTAU.to_numpy(), 0.48, 0.75 * tau + np.sqrt(1 - 0.75**2) * rng.normal(size=n)),
+    }
+    tables = {
+        "MRI": pd.DataFrame(mri, ids, regions),
+        "PET": pd.DataFrame(pet, ids, regions)[people.has_pet.to_numpy()],
+        "CSF": pd.DataFrame(csf, ids)[people.has_csf.to_numpy()],
+    }
+    return Cohort(subjects, tables)
+
+
+def _people(rng: np.random.Generator, fraction: float) -> pd.DataFrame:
+    """Each subject's row of GROUPS, and which modalities they have, in random order."""
+    counts = (GROUPS[["size", "both", "pet_only", "csf_only"]] * fraction).round().astype(int)
+    people = GROUPS.loc[GROUPS.index.repeat(counts["size"])]
+    rank = people.groupby(level=0).cumcount().to_numpy()
+    _, both, pet_only, csf_only = counts.loc[people.index].to_numpy().T
+    has_pet = rank < both + pet_only
+    has_csf = (rank < both) | (~has_pet & (rank < both + pet_only + csf_only))
+    return people.assign(has_pet=has_pet, has_csf=has_csf).iloc[rng.permutation(len(people))]
+
+
+def _regional(
+    rng: np.random.Generator, severity: np.ndarray, ageing: np.ndarray, level: float, spread: float
+) -> np.ndarray:
+    """Regions in left-right pairs. Disease lowers a few a lot; age and eight other factors move them all."""
+
+    def paired(values: np.ndarray) -> np.ndarray:
+        return np.repeat(values, 2, axis=-1)
+
+    n, pairs = len(severity), N_REGIONS // 2
+    vulnerability = paired(rng.permutation(0.55 * np.exp(-np.arange(pairs) / 7) + 0.03))
+    factors = rng.normal(size=(n, 8)) @ paired(rng.normal(scale=0.2, size=(8, pairs)))
+    common = 0.35 * rng.normal(size=(n, 1)) - 0.25 * ageing[:, None]
+    noise = 0.45 * paired(rng.normal(size=(n, pairs))) + 0.45 * rng.normal(size=(n, N_REGIONS))
+    typical = level * paired(np.exp(rng.normal(scale=2 * spread, size=pairs)))
+    return typical * np.exp(spread * (common + factors + noise - severity[:, None] * vulnerability))
+
+
+def _log_normal(mean: np.ndarray, spread: float, deviation: np.ndarray) -> np.ndarray:
+    return mean * np.exp(spread * deviation - spread**2 / 2)

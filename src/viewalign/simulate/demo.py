@@ -1,0 +1,15 @@
+"""The data of the default demo."""
+
+from pathlib import Path
+
+from viewalign.files import write_text
+from viewalign.simulate.adni1 import simulate_adni1
+from viewalign.study.fingerprint import code_digest
+
+
+def ensure_demo(folder: Path) -> None:
+    """Write the data, unless this version of the simulator already has."""
+    stamp, current = folder / "simulator-version", code_digest(Path(__file__))
+    if not stamp.exists() or stamp.read_text() != current:
+        simulate_adni1().write(folder)
+        write_text(current, stamp)

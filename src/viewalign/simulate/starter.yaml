@@ -1,0 +1,33 @@
+# A viewalign study. It runs as it is, on the simulated tables beside it:
+#     viewalign check config.yaml
+#     viewalign run config.yaml
+# Relative paths start from this file's folder. Only subjects, modalities and tasks are required.
+
+results: results
+seed: 0
+
+# One row a subject. `id` and `label` name the columns of IDs and diagnoses.
+subjects: {table: simulated/subjects.csv, id: subject_id, label: label}
+
+# Any number of modalities, under any names. A subject with no row in a table lacks that modality.
+modalities:
+  MRI: {table: simulated/mri.csv}
+  PET: {table: simulated/pet.csv}
+  CSF:
+    table: simulated/csf.csv
+    columns: [ABETA, TAU, PTAU]             # by default, every column
+    ratios: [[TAU, ABETA], [PTAU, ABETA]]
+    # where: {VISCODE: bl}                  # for a table with several visits
+    # missing: [-4]                         # codes that mean "not measured"
+
+tasks:
+  AD_vs_NC: {positive: [AD], negative: [NC]}
+  # MCI_vs_NC: {positive: [pMCI, sMCI], negative: [NC]}
+
+# The first is the primary method, which the report leads with. Or: all
+# methods: [vahl, logistic]
+
+# A quick look. Delete these two settings for the full protocol: 10 x 10 folds, 10 inner folds, whole grids.
+evaluation: {folds: 5, repeats: 1, inner_folds: 3}
+grids:
+  vahl: {mu: [0.1, 10], lam: [1, 100, 10000]}

@@ -1,0 +1,24 @@
+"""Where the workflow's own files are, and where its results go within the results folder."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).parents[1]
+# A wheel carries the workflow inside the package; a checkout has it at the top.
+WORKFLOW = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parents[1]
+
+FEATURE_TABLE = "features/{modality}.tsv"
+FEATURES = "work/features/{modality}.npz"
+HYPERGRAPH = "hypergraphs/{task}/{view}.npz"
+SPLITS = "splits/{task}.tsv"
+RUN = "work/runs/{task}/{method}/{repeat}.json"
+PREDICTIONS = "predictions.tsv"
+METRICS = "metrics.tsv"
+FOLD_METRICS = "fold_metrics.tsv"
+CHOSEN = "chosen_settings.tsv"
+REPORT = "report.html"
+FIGURES = "figures"
+SETTINGS = "settings.json"
+
+# Snakemake trusts any output of which it has no record. Every first job takes this file as an input,
+# so if those records are lost, it is lost with them, comes back newer, and everything is redone.
+RECORDS_MARK = ".snakemake/records-begin"

@@ -1,0 +1,101 @@
+"""The plan: all that must be known of a study before its jobs can be listed."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from viewalign.cohort.features import Features
+from viewalign.cohort.notes import Note
+from viewalign.cohort.splits import Splits
+from viewalign.cohort.subjects import Subjects
+from viewalign.cohort.tabular import read_modality
+from viewalign.config.loading import load_config
+from viewalign.config.schema import Config
+from viewalign.errors import InputError
+from viewalign.study.fingerprint import digest
+from viewalign.study.methods import MethodPlan, plan_methods
+from viewalign.study.tasks import TaskPlan, plan_task
+
+FEWEST_TO_SUSPECT_A_COPY = 20
+
+
+@dataclass(frozen=True)
+class ModalityPlan:
+    subjects: np.ndarray
+    n_features: int
+    fingerprint: str  # of the contents, whatever the files' names and dates
+    notes: list[Note]
+
+
+@dataclass(frozen=True)
+class Plan:
+    config: Config
+    subjects: Subjects
+    modalities: dict[str, ModalityPlan]
+    tasks: dict[str, TaskPlan]
+    methods: dict[str, MethodPlan]
+
+    @property
+    def notes(self) -> list[Note]:
+        parts: list[ModalityPlan | TaskPlan] = [*self.modalities.values(), *self.tasks.values()]
+        return [note for part in parts for note in part.notes]
+
+
+def make_plan(path: str | Path, overrides: Mapping[str, Any] | None = None) -> Plan:
+    """Read and validate a config and every input it names. Writes nothing, and fits nothing."""
+    path = Path(path).absolute()
+    config = load_config(path, overrides)
+    _check_results_folder(config, path)
+    methods = plan_methods(config, path)
+    subjects = Subjects.read(config.subjects)
+    tables = {name: read_modality(name, source, subjects) for name, source in config.modalities.items()}
+    modalities = {
+        name: ModalityPlan(features.subjects, len(features.names), digest(features), notes)
+        for name, (features, notes) in tables.items()
+    }
+    has = {name: np.isin(subjects.ids, modality.subjects) for name, modality in modalities.items()}
+    splits = Splits(config.evaluation.splits, subjects) if config.evaluation.splits else None
+    try:
+        tasks = {name: plan_task(name, config, subjects, has, splits) for name in config.tasks}
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    for name, (features, _) in tables.items():
+        for task in tasks.values():
+            _refuse_copies_of_the_label(features, task, config.modalities[name].table)
+    return Plan(config, subjects, modalities, tasks, methods)
+
+
+def _check_results_folder(config: Config, path: Path) -> None:
+    """A run overwrites files in its results folder, so nothing that it reads may lie there."""
+    results = config.results.resolve()
+    if results.exists() and not results.is_dir():
+        raise InputError(f"{path}: results: {results} is a file, not a folder.")
+    for source in (path, *_paths(config.model_dump(exclude={"results"}))):
+        if source.resolve().is_relative_to(results):
+            raise InputError(
+                f"{path}: {source} is inside the results folder, where a run could overwrite it. "
+                "Move it, or give `results:` a folder of its own."
+            )
+
+
+def _paths(settings: Any) -> Iterator[Path]:
+    if isinstance(settings, Path):
+        yield settings
+    elif isinstance(settings, dict):
+        for value in settings.values():
+            yield from _paths(value)
+
+
+def _refuse_copies_of_the_label(features: Features, task: TaskPlan, path: Path) -> None:
+    by_class = pd.DataFrame(features.rows(task.subjects), columns=features.names).groupby(task.y)
+    low, high, count = by_class.min(), by_class.max(), by_class.count()
+    enough = (count.sum() >= FEWEST_TO_SUSPECT_A_COPY) & (count.min() >= FEWEST_TO_SUSPECT_A_COPY / 4)
+    for column in low.columns[enough & (low == high).all() & (low.loc[0] != low.loc[1])]:
+        raise InputError(
+            f"{path}, column {column!r}: one value for every case and another for every control, so this is "
+            "the diagnosis in another form. Leave it out with `exclude:`."
+        )

@@ -1,0 +1,55 @@
+"""The jobs of one rule."""
+
+import inspect
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from viewalign.study.fingerprint import code_digest, digest
+from viewalign.study.paths import RECORDS_MARK, WORKFLOW
+
+
+@dataclass(frozen=True)
+class Job:
+    inputs: Mapping[str, Any]
+    settings: SimpleNamespace
+    fingerprint: str
+
+
+class Stage:
+    """Answers Snakemake's questions about one rule's jobs, by their wildcards.
+
+    A job gets exactly its own settings. Snakemake compares only the fingerprint, which covers those
+    settings and the code that the rule's script uses.
+    """
+
+    def __init__(self, script: str, output: str) -> None:
+        self._script = WORKFLOW / "scripts" / f"{script}.py"
+        self._output = output
+        self._jobs: dict[str, Job] = {}
+
+    def add(self, wildcards: Mapping[str, object], inputs: Mapping[str, Any], **settings: Any) -> str:
+        """Adds a job, and returns its main output. A setting named `worker` brings its class's code in."""
+        plugged_in = [Path(inspect.getfile(type(settings["worker"])))] if "worker" in settings else []
+        fingerprint = digest(settings, inputs, code_digest(self._script, *plugged_in))
+        output = self._output.format(**wildcards)
+        self._jobs[output] = Job(inputs or {"records": RECORDS_MARK}, SimpleNamespace(**settings), fingerprint)
+        return output
+
+    @property
+    def outputs(self) -> list[str]:
+        return list(self._jobs)
+
+    def inputs(self, wildcards: Any) -> Mapping[str, Any]:
+        return dict(self._job(wildcards).inputs)
+
+    def settings(self, wildcards: Any) -> SimpleNamespace:
+        return self._job(wildcards).settings
+
+    def fingerprint(self, wildcards: Any) -> str:
+        return self._job(wildcards).fingerprint
+
+    def _job(self, wildcards: Any) -> Job:
+        return self._jobs[self._output.format(**wildcards)]

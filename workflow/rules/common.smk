@@ -1,0 +1,5 @@
+wildcard_constraints:
+    modality="[^/]+",
+    task="[^/]+",
+    method=r"\w+",
+    repeat=r"\d+",
