@@ -3,14 +3,27 @@ CORES ?= all
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+PIN := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate
+# ANTs needs older NumPy and SciPy than the rest, so the raw route has its own environment and pins.
+RAW := .venv-imaging
 
-.PHONY: run test lint format pins schema
+.PHONY: run test test-raw lint format pins schema
 
 run: $(VENV)/base
 	$(BIN)/snakemake --cores $(CORES) --rerun-incomplete
 
 test: $(VENV)/dev
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-raw: $(RAW)/ready
+	$(RAW)/bin/pytest tests/raw_images
+
+example-raw_images: $(RAW)/ready
+	$(RAW)/bin/python examples/raw_images/prepare.py
+	$(RAW)/bin/viewalign run examples/raw_images/config.yaml --cores $(CORES)
+
+benchmark-raw_images: $(RAW)/ready
+	$(RAW)/bin/python benchmarks/raw_images.py $(ARGS)
 
 # For instance `make example-ad_csf`, for the folder examples/ad_csf.
 example-%: $(VENV)/examples
@@ -34,8 +47,8 @@ format: $(VENV)/dev
 	PATH="$(abspath $(BIN)):$$PATH" snakefmt Snakefile workflow
 
 pins: $(VENV)/dev
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		--extra benchmarks --extra dev --extra examples pyproject.toml --output-file constraints.txt
+	$(PIN) --extra benchmarks --extra dev --extra examples --output-file constraints.txt
+	$(PIN) --extra imaging --output-file constraints-imaging.txt
 
 schema: $(VENV)/base
 	$(BIN)/python -m viewalign.config.schema > workflow/schemas/config.schema.json
@@ -43,6 +56,11 @@ schema: $(VENV)/base
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Needs Python 3.11 or newer: make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
+
+$(RAW)/ready: pyproject.toml constraints-imaging.txt
+	$(PYTHON) -m venv $(RAW)
+	$(RAW)/bin/python -m pip install --quiet --constraint constraints-imaging.txt --editable '.[imaging]' pytest
+	touch $@
 
 $(VENV)/base: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) .

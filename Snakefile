@@ -12,6 +12,7 @@ rule all:
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/images.smk"
 include: "workflow/rules/features.smk"
 include: "workflow/rules/hypergraphs.smk"
 include: "workflow/rules/evaluation.smk"

@@ -2,13 +2,11 @@
 # For a study of your own, start from `viewalign init DIR`.
 subjects: {table: demo/subjects.csv}
 modalities:
-  MRI: {table: demo/mri.csv}
-  PET: {table: demo/pet.csv}
+  MRI: {images: "demo/gm/{subject}.nii.gz", kind: gm_map, space: template, modulated: true, icv: ICV}
+  PET: {images: "demo/pet/{subject}.nii.gz", kind: pet, space: template}
   CSF: {table: demo/csf.csv, columns: [ABETA, TAU, PTAU], ratios: [[TAU, ABETA], [PTAU, ABETA]]}
 tasks:
   AD_vs_NC: {positive: [AD], negative: [NC]}
-  pMCI_vs_NC: {positive: [pMCI], negative: [NC]}
-  MCI_vs_NC: {positive: [pMCI, sMCI], negative: [NC]}
   pMCI_vs_sMCI: {positive: [pMCI], negative: [sMCI]}
 methods: [vahl, zero, logistic]
 evaluation: {folds: 5, repeats: 1, inner_folds: 3}

@@ -7,5 +7,10 @@ from viewalign.runtime import running
 with running(snakemake) as job:
     output = snakemake.output
     write_report(
-        job.outline, load_runs(snakemake.input.runs), Path(output.page), Path(output.figures), Path(output.settings)
+        job.outline,
+        load_runs(snakemake.input.runs),
+        snakemake.input.scan_counts,
+        Path(output.page),
+        Path(output.figures),
+        Path(output.settings),
     )

@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 
+import nibabel as nib
 import numpy as np
 import pandas as pd
 import yaml
@@ -63,3 +64,36 @@ def run_study(config, *options):
 
 def read_tsv(path):
     return pd.read_csv(path, sep="\t", dtype={"subject_id": str})
+
+
+ATLAS_AFFINE = nib.affines.from_matvec(2.0 * np.eye(3), [-16, -16, -12])
+REGIONS = {1: "Left", 2: "Right", 7: "Thin", 40: "Back"}
+
+
+def block_atlas():
+    labels = np.zeros((16, 16, 12), np.int16)
+    labels[2:7, 8:14, 2:10], labels[10:15, 8:14, 2:10], labels[2:8, 7, 2:10], labels[4:12, 2:6, 2:10] = REGIONS
+    return labels
+
+
+def save_image(path, data):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    nib.save(nib.Nifti1Image(np.asarray(data, np.float32), ATLAS_AFFINE), path)
+    return path
+
+
+def write_image_study(folder, **settings):
+    """`write_study`, with template-space PET images for the first 30 subjects, and an atlas of four blocks."""
+    pet = {"images": "pet/{subject}.nii.gz", "kind": "pet", "space": "template", "reference": "Back"} | settings
+    modalities = {"MRI": {"table": "mri.csv"}, "PET": pet}
+    config = write_study(
+        folder, modalities=modalities, methods=["logistic"], atlas={"image": "atlas.nii", "labels": "atlas.tsv"}
+    )
+    save_image(folder / "atlas.nii", block_atlas())
+    pd.DataFrame({"index": list(REGIONS), "name": list(REGIONS.values())}).to_csv(
+        folder / "atlas.tsv", sep="\t", index=False
+    )
+    rng = np.random.default_rng(0)
+    for number in range(30):
+        save_image(folder / f"pet/P{number:03d}.nii.gz", rng.uniform(1, 2, block_atlas().shape))
+    return config

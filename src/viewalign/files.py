@@ -49,7 +49,7 @@ def write_text(text: str, path: str | Path) -> None:
 
 def write_arrays(path: str | Path, **arrays: Any) -> None:
     with replacing(path) as scratch, scratch.open("wb") as file:
-        np.savez(file, allow_pickle=False, **arrays)
+        np.savez_compressed(file, allow_pickle=False, **arrays)
 
 
 def write_tsv(frame: pd.DataFrame, path: str | Path) -> None:

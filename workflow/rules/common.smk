@@ -1,5 +1,7 @@
 wildcard_constraints:
     modality="[^/]+",
+    subject="[^/]+",
+    batch=r"\d+",
     task="[^/]+",
     method=r"\w+",
     repeat=r"\d+",

@@ -7,6 +7,8 @@ rule table_features:
         table=paths.FEATURE_TABLE,
     log:
         "logs/features/{modality}.log",
+    wildcard_constraints:
+        modality=jobs.table_features.only("modality"),
     conda:
         "../../envs/viewalign.yaml"
     params:
@@ -14,3 +16,24 @@ rule table_features:
         fingerprint=jobs.table_features.fingerprint,
     script:
         "../../scripts/table_features.py"
+
+
+rule image_features:
+    """One modality's features, from its scans. A failed scan stops here, once qc.html shows it."""
+    input:
+        unpack(jobs.images.image_features.inputs),
+        checks=ancient(paths.QC_PAGE),
+    output:
+        arrays=paths.FEATURES,
+        table=paths.FEATURE_TABLE,
+    log:
+        "logs/features/{modality}.log",
+    wildcard_constraints:
+        modality=jobs.images.image_features.only("modality"),
+    conda:
+        "../../envs/viewalign.yaml"
+    params:
+        settings=jobs.images.image_features.settings,
+        fingerprint=jobs.images.image_features.fingerprint,
+    script:
+        "../../scripts/image_features.py"

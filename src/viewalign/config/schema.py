@@ -2,13 +2,36 @@
 
 import json
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PositiveFloat, field_validator, model_validator
+from pydantic import Discriminator, Field, PositiveFloat, Tag, field_validator, model_validator
 
 from viewalign.config.fields import Location, Name, Section, Several
+from viewalign.config.images import CustomAtlas, ImageModality, Registration
 from viewalign.config.tables import SubjectsTable, TableModality
 from viewalign.defaults import BETAS, MEMBER_THRESHOLD, MIN_VIEW_SIZE
+
+
+def _modality_form(given: Any) -> str:
+    is_images = isinstance(given, dict) and "table" not in given and {"images", "manifest", "bids", "kind"} & set(given)
+    return "[images]" if is_images or isinstance(given, ImageModality) else "[table]"
+
+
+def _word_or_details(given: Any) -> str:
+    return "[word]" if isinstance(given, str) else "[details]"
+
+
+# Choosing the form first gives the one relevant error, not one for each form.
+Modality = Annotated[
+    Annotated[TableModality, Tag("[table]")] | Annotated[ImageModality, Tag("[images]")], Discriminator(_modality_form)
+]
+AtlasChoice = Annotated[
+    Annotated[Literal["aal"], Tag("[word]")] | Annotated[CustomAtlas, Tag("[details]")], Discriminator(_word_or_details)
+]
+ViewChoice = Annotated[
+    Annotated[Literal["auto"], Tag("[word]")] | Annotated[Several[Several[str]], Tag("[details]")],
+    Discriminator(_word_or_details),
+]
 
 
 class Task(Section):
@@ -42,9 +65,13 @@ class Config(Section):
     seed: int = Field(default=0, ge=0, lt=2**32)
     """Seeds the folds and every method."""
     subjects: SubjectsTable
-    modalities: dict[Name, TableModality] = Field(min_length=1)
-    tasks: dict[Name, Task] = Field(min_length=1)
-    views: Literal["auto"] | Several[Several[str]] = "auto"
+    modalities: dict[Name, Modality] = Field(min_length=1)
+    atlas: AtlasChoice = "aal"
+    """The regions that images are measured in."""
+    registration: Registration = Registration()
+    tasks: dict[Name, Task]
+    """With `{}`, a run stops after the features and image checks."""
+    views: ViewChoice = "auto"
     """Lists of modalities. `auto` is each modality and each availability pattern."""
     min_view_size: int = Field(default=MIN_VIEW_SIZE, ge=2)
     """The fewest subjects that a view may have."""

@@ -1,6 +1,7 @@
 """The report, section by section."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -14,13 +15,16 @@ from viewalign.report.outline import Outline
 from viewalign.report.performance import metrics_table, roc_curves
 
 
-def write_report(outline: Outline, runs: pd.DataFrame, page: Path, figures: Path, settings: Path) -> None:
+def write_report(
+    outline: Outline, runs: pd.DataFrame, scan_counts: Sequence[str], page: Path, figures: Path, settings: Path
+) -> None:
     scored = predictions(runs)
     summary = summarise(fold_metrics(scored))
     sections = [_cohort(outline)]
     for task in outline.tasks:
         exhibits = [metrics_table(task, summary[summary.task == task]), roc_curves(task, scored[scored.task == task])]
         sections.append(Section(f"Results: {task}", exhibits=exhibits))
+    sections += [_image_checks(pd.DataFrame(json.loads(Path(path).read_bytes()))) for path in scan_counts]
     sections.append(_methods(outline))
     for section in sections:
         for exhibit in section.exhibits:
@@ -42,6 +46,15 @@ def _cohort(outline: Outline) -> Section:
             Exhibit(f"views.{file_name(name)}", f"{name}: views", "", pd.DataFrame(task.views)),
         ]
     return Section("Cohort", paragraphs, exhibits)
+
+
+def _image_checks(counts: pd.DataFrame) -> Section:
+    caption = "Excluded scans are in no result; accepted ones failed a check and were kept by the config."
+    return Section(
+        "Image checks",
+        ["qc.html shows each scan."],
+        [Exhibit("scans", "Scans by diagnosis", caption, counts.drop(columns="failed"))],
+    )
 
 
 def _methods(outline: Outline) -> Section:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from viewalign.files import write_text
 from viewalign.simulate.adni1 import simulate_adni1
+from viewalign.simulate.template_images import write_image_cohort
 from viewalign.study.fingerprint import code_digest
 
 
@@ -11,5 +12,5 @@ def ensure_demo(folder: Path) -> None:
     """Write the data, unless this version of the simulator already has."""
     stamp, current = folder / "simulator-version", code_digest(Path(__file__))
     if not stamp.exists() or stamp.read_text() != current:
-        simulate_adni1().write(folder)
+        write_image_cohort(simulate_adni1(fraction=0.4), folder)
         write_text(current, stamp)

@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from viewalign.cohort.views import View, view_name
 from viewalign.files import file_name
 from viewalign.hypergraph.builders import HypergraphBuilder
+from viewalign.study.image_jobs import ImageJobs
 from viewalign.study.methods import MethodPlan
 from viewalign.study.outline import outline
 from viewalign.study.paths import FEATURES, HYPERGRAPH, PREDICTIONS, REPORT, RUN, SPLITS
@@ -17,6 +18,7 @@ class Jobs:
     """One stage a rule."""
 
     def __init__(self, plan: Plan) -> None:
+        self.images = ImageJobs(plan)
         self.table_features = Stage("table_features", FEATURES)
         self.splits = Stage("splits", SPLITS)
         self.hypergraph = Stage("hypergraph", HYPERGRAPH)
@@ -25,27 +27,29 @@ class Jobs:
         self.report = Stage("report", REPORT)
 
         self._config = plan.config
-        self._features = {
-            name: self.table_features.add(
+        self._features = {name: FEATURES.format(modality=file_name(name)) for name in plan.modalities}
+        for name, table in plan.tables.items():
+            self.table_features.add(
                 {"modality": file_name(name)},
                 {},
                 name=name,
                 source=plan.config.modalities[name],
                 subjects=plan.config.subjects,
-                contents=modality.fingerprint,
+                contents=table.fingerprint,
             )
-            for name, modality in plan.modalities.items()
-        }
         for name, task in plan.tasks.items():
             self.splits.add({"task": file_name(name)}, {}, subjects=task.subjects, folds=task.folds)
             for method_name, method in plan.methods.items():
                 self._add_runs(name, task, method_name, method)
-        self.metrics.add({}, {"runs": self.evaluate.outputs})
-        self.report.add({}, {"runs": self.evaluate.outputs}, outline=outline(plan))
+        if plan.tasks:
+            runs = {"runs": self.evaluate.outputs}
+            self.metrics.add({}, runs)
+            self.report.add({}, runs | {"scan_counts": self.images.qc.outputs}, outline=outline(plan))
 
     @property
     def targets(self) -> list[str]:
-        return [*self.table_features.outputs, *self.splits.outputs, *self.metrics.outputs, *self.report.outputs]
+        last = (self.images.qc, self.splits, self.metrics, self.report)
+        return [*self._features.values(), *(output for stage in last for output in stage.outputs)]
 
     def _add_runs(self, name: str, task: TaskPlan, method_name: str, method: MethodPlan) -> None:
         estimator = method.estimator.configured(views=list(task.views), min_view_size=self._config.min_view_size)

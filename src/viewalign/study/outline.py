@@ -5,6 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from viewalign.imaging.volume import IMAGE_SUFFIXES
 from viewalign.models.registry import METHODS
 from viewalign.report.outline import MethodOutline, Outline, TaskOutline
 from viewalign.study.overview import modality_counts, pattern_counts, view_counts
@@ -38,7 +39,12 @@ def outline(plan: Plan) -> Outline:
 
 
 def _shareable(settings: Any) -> Any:
-    """Files go by their names alone: a folder can give away a person or a site."""
+    """Files go by their names alone, as a folder can give away a person or a site, and IDs by their count."""
     if isinstance(settings, dict):
-        return {key: _shareable(value) for key, value in settings.items()}
+        return {
+            key: len(value) if key in ("exclude_subjects", "accept_subjects") else _shareable(value)
+            for key, value in settings.items()
+        }
+    if isinstance(settings, list):
+        return [Path(item).name if str(item).endswith(IMAGE_SUFFIXES) else item for item in settings]
     return settings.name if isinstance(settings, Path) else settings

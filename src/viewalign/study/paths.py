@@ -6,6 +6,14 @@ PACKAGE = Path(__file__).parents[1]
 # A wheel carries the workflow inside the package; a checkout has it at the top.
 WORKFLOW = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parents[1]
 
+FILE_DIGESTS = "work/file_digests.json"
+SCAN_T1 = "work/t1/{modality}/{subject}.json"
+ANATOMY = "work/t1/{modality}/{subject}.npz"
+SCAN_PET = "work/pet/{modality}/{subject}.json"
+SCAN_BATCH = "work/template_scans/{modality}/{batch}.json"
+SCAN_COUNTS = "work/scan_counts.json"
+QC_PAGE = "qc.html"
+QC_TABLE = "qc.tsv"
 FEATURE_TABLE = "features/{modality}.tsv"
 FEATURES = "work/features/{modality}.npz"
 HYPERGRAPH = "hypergraphs/{task}/{view}.npz"

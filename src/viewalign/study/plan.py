@@ -1,7 +1,7 @@
 """The plan: all that must be known of a study before its jobs can be listed."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,10 @@ from viewalign.cohort.subjects import Subjects
 from viewalign.cohort.tabular import read_modality
 from viewalign.config.loading import load_config
 from viewalign.config.schema import Config
+from viewalign.config.tables import TableModality
 from viewalign.errors import InputError
 from viewalign.study.fingerprint import digest
+from viewalign.study.images import ImagePlan, plan_images
 from viewalign.study.methods import MethodPlan, plan_methods
 from viewalign.study.tasks import TaskPlan, plan_task
 
@@ -24,7 +26,7 @@ FEWEST_TO_SUSPECT_A_COPY = 20
 
 
 @dataclass(frozen=True)
-class ModalityPlan:
+class TablePlan:
     subjects: np.ndarray
     n_features: int
     fingerprint: str  # of the contents, whatever the files' names and dates
@@ -35,13 +37,19 @@ class ModalityPlan:
 class Plan:
     config: Config
     subjects: Subjects
-    modalities: dict[str, ModalityPlan]
+    tables: dict[str, TablePlan]
+    images: dict[str, ImagePlan]
     tasks: dict[str, TaskPlan]
     methods: dict[str, MethodPlan]
 
     @property
+    def modalities(self) -> dict[str, TablePlan | ImagePlan]:
+        """In the config's order."""
+        return {name: self.tables.get(name) or self.images[name] for name in self.config.modalities}
+
+    @property
     def notes(self) -> list[Note]:
-        parts: list[ModalityPlan | TaskPlan] = [*self.modalities.values(), *self.tasks.values()]
+        parts: list[TablePlan | ImagePlan | TaskPlan] = [*self.modalities.values(), *self.tasks.values()]
         return [note for part in parts for note in part.notes]
 
 
@@ -52,21 +60,23 @@ def make_plan(path: str | Path, overrides: Mapping[str, Any] | None = None) -> P
     _check_results_folder(config, path)
     methods = plan_methods(config, path)
     subjects = Subjects.read(config.subjects)
-    tables = {name: read_modality(name, source, subjects) for name, source in config.modalities.items()}
-    modalities = {
-        name: ModalityPlan(features.subjects, len(features.names), digest(features), notes)
-        for name, (features, notes) in tables.items()
+    sources = {name: source for name, source in config.modalities.items() if isinstance(source, TableModality)}
+    read = {name: read_modality(name, source, subjects) for name, source in sources.items()}
+    tables = {
+        name: TablePlan(features.subjects, len(features.names), digest(features), notes)
+        for name, (features, notes) in read.items()
     }
-    has = {name: np.isin(subjects.ids, modality.subjects) for name, modality in modalities.items()}
+    plan = Plan(config, subjects, tables, plan_images(config, subjects, path), {}, methods)
+    has = {name: np.isin(subjects.ids, modality.subjects) for name, modality in plan.modalities.items()}
     splits = Splits(config.evaluation.splits, subjects) if config.evaluation.splits else None
     try:
         tasks = {name: plan_task(name, config, subjects, has, splits) for name in config.tasks}
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    for name, (features, _) in tables.items():
+    for name, (features, _) in read.items():
         for task in tasks.values():
-            _refuse_copies_of_the_label(features, task, config.modalities[name].table)
-    return Plan(config, subjects, modalities, tasks, methods)
+            _refuse_copies_of_the_label(features, task, sources[name].table)
+    return replace(plan, tasks=tasks)
 
 
 def _check_results_folder(config: Config, path: Path) -> None:

@@ -1,6 +1,7 @@
 """The jobs of one rule."""
 
 import inspect
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,7 @@ from viewalign.study.paths import RECORDS_MARK, WORKFLOW
 
 @dataclass(frozen=True)
 class Job:
+    wildcards: Mapping[str, object]
     inputs: Mapping[str, Any]
     settings: SimpleNamespace
     fingerprint: str
@@ -35,12 +37,20 @@ class Stage:
         plugged_in = [Path(inspect.getfile(type(settings["worker"])))] if "worker" in settings else []
         fingerprint = digest(settings, inputs, code_digest(self._script, *plugged_in))
         output = self._output.format(**wildcards)
-        self._jobs[output] = Job(inputs or {"records": RECORDS_MARK}, SimpleNamespace(**settings), fingerprint)
+        self._jobs[output] = Job(wildcards, inputs or {"mark": RECORDS_MARK}, SimpleNamespace(**settings), fingerprint)
         return output
 
     @property
     def outputs(self) -> list[str]:
         return list(self._jobs)
+
+    @property
+    def code(self) -> str:
+        return code_digest(self._script)
+
+    def only(self, wildcard: str) -> str:
+        """A pattern for just the values that this stage's jobs give a wildcard."""
+        return "|".join(re.escape(str(job.wildcards[wildcard])) for job in self._jobs.values()) or "(?!)"
 
     def inputs(self, wildcards: Any) -> Mapping[str, Any]:
         return dict(self._job(wildcards).inputs)

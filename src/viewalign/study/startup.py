@@ -2,14 +2,14 @@
 
 import os
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from viewalign.errors import InputError
-from viewalign.simulate.demo import ensure_demo
+from viewalign.errors import InputError, listing
 from viewalign.study.jobs import Jobs
 from viewalign.study.paths import RECORDS_MARK, WORKFLOW
-from viewalign.study.plan import make_plan
+from viewalign.study.plan import Plan, make_plan
 
 
 def open_study(workflow: Any) -> Jobs:
@@ -22,12 +22,16 @@ def open_study(workflow: Any) -> Jobs:
         if len(given) > 1:
             raise InputError("Give one config file: a study's config stands alone.")
         if not given:
+            from viewalign.simulate.demo import ensure_demo  # slow to import
+
             ensure_demo(WORKFLOW / "demo")
         plan = make_plan(given[0] if given else WORKFLOW / "config.yaml", workflow.config_settings.config)
+        _require_image_tools(plan, workflow)
         mark = plan.config.results / RECORDS_MARK
         if not mark.exists():
             mark.parent.mkdir(parents=True, exist_ok=True)
             mark.touch()
+        jobs = Jobs(plan)
     except (InputError, OSError) as error:
         sys.exit(f"Error: {error}")
     if workflow.is_main_process:
@@ -36,7 +40,16 @@ def open_study(workflow: Any) -> Jobs:
     # With Snakemake's records among the results, studies run side by side and can be moved.
     workflow.workdir(plan.config.results)
     os.chdir(plan.config.results)  # the line above gives way to --directory
-    return Jobs(plan)
+    return jobs
+
+
+def _require_image_tools(plan: Plan, workflow: Any) -> None:
+    raw = [name for name, images in plan.images.items() if images.source.space == "native"]
+    if raw and not workflow.deployment_settings.deployment_method and not find_spec("ants"):
+        raise InputError(
+            f"The raw scans of {listing(raw)} need ANTs and a skull stripper. Install viewalign with its "
+            "`imaging` extra, or run with `--sdm conda`."
+        )
 
 
 def finished(report: str) -> None:

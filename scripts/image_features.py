@@ -1,0 +1,9 @@
+from viewalign.imaging.gather import gather_features
+from viewalign.imaging.record import load_records
+from viewalign.runtime import running
+
+with running(snakemake) as job:
+    records = load_records(snakemake.input.records)
+    features = gather_features(job.name, records, job.atlas.features().names, job.accepted, job.icv)
+    features.save(snakemake.output.arrays)
+    features.write_table(snakemake.output.table)

@@ -1,0 +1,9 @@
+from pathlib import Path
+
+from viewalign.imaging.record import save_records
+from viewalign.imaging.template_space import measure_scans
+from viewalign.runtime import running
+
+with running(snakemake) as job:
+    batch = Path(snakemake.output[0])
+    save_records(measure_scans(job.scans, job.recipe, batch.with_suffix("")), batch)

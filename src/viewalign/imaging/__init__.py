@@ -1,0 +1,1 @@
+"""From scans to regional features. Only the `native` package needs ANTs and a skull stripper."""

@@ -1,0 +1,54 @@
+"""Every scan's standing, worst first."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from viewalign.imaging.record import ScanRecord
+
+STATUSES = ("failed", "excluded", "accepted", "flagged", "passed")
+FEWEST_TO_COMPARE = 10
+ATYPICAL = 3.0
+
+
+def check_table(
+    records: Mapping[str, Mapping[str, ScanRecord]],
+    excluded: Mapping[str, Sequence[str]],
+    accepted: Mapping[str, Collection[str]],
+) -> pd.DataFrame:
+    """One row a scan. Each argument is keyed by modality."""
+    rows = []
+    for name, scans in records.items():
+        distances = _distances(scans)
+        for subject, record in scans.items():
+            distance = distances.get(subject, np.nan)
+            flags = record.flags + ["unlike the other scans"] * bool(distance > ATYPICAL)
+            status = "flagged" if flags else "passed"
+            if record.failure:
+                status = "accepted" if record.usable(subject in accepted[name]) else "failed"
+            row = {"status": status, "reason": record.failure or "", "flags": "; ".join(flags), "distance": distance}
+            rows.append({"modality": name, "subject_id": subject} | row | record.quality)
+        rows += [
+            {"modality": name, "subject_id": subject, "status": "excluded", "reason": "", "flags": ""}
+            for subject in excluded[name]
+        ]
+    table = pd.DataFrame(rows).astype({"status": pd.CategoricalDtype(STATUSES, ordered=True)})
+    return table.sort_values(["status", "distance"], ascending=[True, False], ignore_index=True)
+
+
+def _distances(scans: Mapping[str, ScanRecord]) -> dict[str, float]:
+    """How far each scan's features lie from the cohort's medians, as a multiple of what is typical."""
+    values = pd.DataFrame.from_dict({subject: scan.values for subject, scan in scans.items() if scan.values}, "index")
+    if len(values) < FEWEST_TO_COMPARE:
+        return {}
+    offsets = (values - values.median()).abs()
+    distance = (offsets / offsets.median().replace(0, np.nan)).mean(axis=1)
+    return (distance / distance.median()).to_dict()
+
+
+def counts_by_diagnosis(table: pd.DataFrame, labels: Mapping[str, str]) -> pd.DataFrame:
+    """Scans that fail more often in one group bias a study, so the report shows these counts."""
+    diagnosis = table.subject_id.map(labels).replace("", "(unknown)").rename("diagnosis")
+    counts = pd.crosstab([table.modality, diagnosis], table.status.astype(str))
+    return counts.reindex(columns=STATUSES[::-1], fill_value=0).reset_index()

@@ -1,0 +1,35 @@
+"""From one modality's scan records to its features."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from viewalign.cohort.features import Features
+from viewalign.errors import InputError
+from viewalign.imaging.record import ScanRecord
+
+MOST_FAILURES_SHOWN = 20
+
+
+def gather_features(
+    name: str,
+    records: Mapping[str, ScanRecord],
+    regions: Sequence[str],
+    accepted: Collection[str],
+    icv: Mapping[str, float] | None,
+) -> Features:
+    failed = [
+        f"\n  {subject}: {record.failure}"
+        for subject, record in records.items()
+        if not record.usable(subject in accepted)
+    ]
+    if failed:
+        raise InputError(
+            f"{len(failed)} scans of {name!r} failed; qc.html shows them. Mend them, or list their subjects under "
+            "this modality's `exclude_subjects:`. The other scans' work is kept."
+            + "".join(failed[:MOST_FAILURES_SHOWN])
+        )
+    values = np.array([record.values for record in records.values()])
+    if icv:
+        values /= np.array([icv[subject] for subject in records])[:, None]
+    return Features(np.array(list(records)), np.array(regions), values)

@@ -1,0 +1,1 @@
+"""The route for raw scans, which registers them itself."""

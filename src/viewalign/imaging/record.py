@@ -1,0 +1,41 @@
+"""What was found in one scan."""
+
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from viewalign.errors import InputError
+from viewalign.files import write_text
+
+
+@dataclass(frozen=True)
+class ScanRecord:
+    """A scan that failed a check but has `values` can be accepted by the user; one without cannot."""
+
+    values: list[float] | None = None
+    quality: dict[str, float] = field(default_factory=dict)
+    flags: list[str] = field(default_factory=list)
+    failure: str | None = None
+    picture: str | None = None
+
+    def usable(self, accepted: bool) -> bool:
+        return self.values is not None and (accepted or not self.failure)
+
+
+def recorded(work: Callable[[], ScanRecord]) -> ScanRecord:
+    """A bad scan is a result, not a crash: the other scans go on, and all failures are named together."""
+    try:
+        return work()
+    except InputError as error:
+        return ScanRecord(failure=str(error))
+
+
+def save_records(records: dict[str, ScanRecord], path: str | Path) -> None:
+    write_text(json.dumps({subject: asdict(record) for subject, record in records.items()}), path)
+
+
+def load_records(paths: Iterable[str | Path]) -> dict[str, ScanRecord]:
+    """By subject, in the order of their IDs."""
+    stored = {subject: fields for path in paths for subject, fields in json.loads(Path(path).read_bytes()).items()}
+    return {subject: ScanRecord(**stored[subject]) for subject in sorted(stored)}

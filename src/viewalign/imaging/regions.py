@@ -1,0 +1,43 @@
+"""An atlas laid over an image's voxels, and the means and volumes of its regions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from viewalign.imaging.atlas import Atlas
+from viewalign.imaging.volume import Volume, transform
+
+
+@dataclass(frozen=True)
+class Regions:
+    labels: Volume  # on the image's grid
+    in_view: np.ndarray  # a region: the share of it that the grid reaches
+
+    @classmethod
+    def on_grid(cls, atlas: Atlas, grid: Volume) -> "Regions":
+        """For an image that is in the atlas's space."""
+        voxels = np.array(np.nonzero(atlas.labels.data))
+        indices = transform(np.linalg.inv(grid.affine) @ atlas.labels.affine, voxels)
+        reached = np.all((indices > -0.501) & (indices < np.c_[list(grid.data.shape)] - 0.499), axis=0)
+        region, size = atlas.labels.data[tuple(voxels)], len(atlas.names) + 1
+        in_view = np.bincount(region, reached, size) / np.maximum(np.bincount(region, minlength=size), 1)
+        return cls(grid.like(atlas.labels.nearest(grid.points())), in_view[1:])
+
+    def means(self, values: np.ndarray, min_coverage: float) -> tuple[np.ndarray, np.ndarray]:
+        """Each region's mean over its measured (not NaN) voxels, and the share of it that those are.
+
+        The mean of a region with less than `min_coverage` is NaN.
+        """
+        measured = ~np.isnan(values)
+        counts = self._sum(measured)
+        coverage = self.in_view * counts / np.maximum(self._sum(None), 1)
+        means = self._sum(np.where(measured, values, 0)) / np.maximum(counts, 1)
+        return np.where(coverage >= min_coverage, means, np.nan), coverage
+
+    def volumes(self) -> np.ndarray:
+        """In cubic millimetres, with the part beyond the grid."""
+        return self._sum(None) * self.labels.voxel_volume / np.where(self.in_view > 0, self.in_view, 1)
+
+    def _sum(self, values: np.ndarray | None) -> np.ndarray:
+        weights = None if values is None else values.ravel()
+        return np.bincount(self.labels.data.ravel(), weights, len(self.in_view) + 1)[1:]

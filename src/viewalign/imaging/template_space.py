@@ -1,0 +1,48 @@
+"""The quick route, for images that are already in the atlas's space."""
+
+from collections.abc import Mapping
+from functools import lru_cache, partial
+from pathlib import Path
+
+import numpy as np
+
+from viewalign.errors import InputError
+from viewalign.imaging.overlay import picture
+from viewalign.imaging.recipe import Recipe, Ruler
+from viewalign.imaging.record import ScanRecord, load_records, recorded, save_records
+from viewalign.imaging.regions import Regions
+from viewalign.imaging.volume import Volume
+
+
+def measure_scan(path: Path, recipe: Recipe) -> ScanRecord:
+    scan, flags = recipe.load(path)
+    ruler = _ruler(recipe, scan.data.shape, tuple(scan.affine.round(3).ravel()))
+    overlay = picture(scan, [("atlas", ruler.outlines())])
+    try:
+        values, quality, more_flags = ruler.measure(scan.data, path)
+    except InputError as error:
+        return ScanRecord(flags=flags, failure=str(error), picture=overlay)
+    return ScanRecord(values.tolist(), quality, flags + more_flags, picture=overlay)
+
+
+@lru_cache(maxsize=2)
+def _ruler(recipe: Recipe, shape: tuple[int, ...], affine: tuple[float, ...]) -> Ruler:
+    """A cohort's images nearly always share one grid."""
+    return recipe.lay_out(partial(Regions.on_grid, grid=Volume(np.empty(shape), np.reshape(affine, (4, 4)))))
+
+
+def measure_scans(scans: Mapping[str, tuple[Path, str]], recipe: Recipe, store: Path) -> dict[str, ScanRecord]:
+    """`scans` gives each subject's file and a digest of all that decides its record.
+
+    Records are kept in `store` under that digest, so a scan is not measured again when its batch changes.
+    """
+    records: dict[str, ScanRecord] = {}
+    for subject, (path, key) in scans.items():
+        kept = store / f"{key}.json"
+        if not kept.exists():
+            print(f"Measuring {path}")
+            save_records({subject: recorded(partial(measure_scan, path, recipe))}, kept)
+        records |= load_records([kept])
+    for stale in set(store.iterdir()) - {store / f"{key}.json" for _, key in scans.values()}:
+        stale.unlink()
+    return records

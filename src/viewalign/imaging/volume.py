@@ -1,0 +1,127 @@
+"""A 3D image in memory, and the one way that images are read."""
+
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import nibabel as nib
+import numpy as np
+from scipy import ndimage
+
+from viewalign.errors import InputError
+
+IMAGE_SUFFIXES = (".nii", ".nii.gz", ".mgz")
+MILLIMETRES_PER_UNIT = {"meter": 1000.0, "micron": 0.001}
+MOST_VOXELS = 600**3
+UNREADABLE = (
+    OSError,
+    EOFError,
+    ValueError,
+    zlib.error,
+    nib.filebasedimages.ImageFileError,
+    nib.spatialimages.HeaderDataError,
+)
+
+
+@dataclass(frozen=True)
+class Volume:
+    """`affine` takes voxel indices to millimetres right, anterior and superior."""
+
+    data: np.ndarray
+    affine: np.ndarray
+
+    @property
+    def spacing(self) -> np.ndarray:
+        return np.linalg.norm(self.affine[:3, :3], axis=0)
+
+    @property
+    def voxel_volume(self) -> float:
+        return float(abs(np.linalg.det(self.affine[:3, :3])))
+
+    def like(self, data: np.ndarray) -> "Volume":
+        return Volume(data, self.affine)
+
+    def points(self) -> np.ndarray:
+        """Every voxel's position, 3 x the image's shape."""
+        return transform(self.affine, np.indices(self.data.shape, dtype=np.float32))
+
+    def nearest(self, points: np.ndarray) -> np.ndarray:
+        """The value at each point, and 0 outside the image."""
+        # The nudge settles points halfway between voxels the same way under any rounding noise.
+        indices = transform(np.linalg.inv(self.affine), points) + 2e-3
+        return ndimage.map_coordinates(self.data, indices, order=0, mode="grid-constant", prefilter=False)
+
+    def linear(self, points: np.ndarray, outside: float = 0.0) -> np.ndarray:
+        indices = transform(np.linalg.inv(self.affine), points)
+        return ndimage.map_coordinates(self.data, indices, np.float32, order=1, cval=outside)
+
+    def grid(self, spacing: float) -> "Volume":
+        """An empty, upright image that covers this one."""
+        corners = transform(self.affine, np.indices((2, 2, 2)).reshape(3, -1) * (np.c_[list(self.data.shape)] - 1))
+        affine = nib.affines.from_matvec(np.eye(3) * spacing, corners.min(axis=1))
+        return Volume(np.zeros((np.ptp(corners, axis=1) / spacing + 1.001).astype(int), np.float32), affine)
+
+    def smoothed_for(self, spacing: float) -> "Volume":
+        """Blurred enough to be sampled every `spacing` mm without aliasing."""
+        width = np.sqrt(np.maximum((spacing / self.spacing) ** 2 - 1, 0))
+        return self.like(ndimage.gaussian_filter(self.data.astype(np.float32), width / 2.355))
+
+    def at_spacing(self, spacing: float) -> "Volume":
+        grid = self.grid(spacing)
+        return grid.like(self.smoothed_for(spacing).linear(grid.points()))
+
+    def save(self, path: str | Path) -> None:
+        nib.save(nib.Nifti1Image(self.data, self.affine), path)
+
+
+def transform(affine: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """`points` has its three coordinates first."""
+    matrix = affine.astype(np.float32)
+    moved = matrix[:3, :3] @ points.reshape(3, -1).astype(np.float32, copy=False)
+    moved += matrix[:3, 3:]
+    return moved.reshape(points.shape)
+
+
+def open_image(path: Path, frames_allowed: bool = False) -> nib.spatialimages.SpatialImage:
+    """Read and check the header alone."""
+    try:
+        image = nib.load(path)
+    except UNREADABLE as error:
+        raise InputError(f"{path}: cannot be read as an image: {error}") from None
+    if not isinstance(image, nib.Nifti1Image | nib.MGHImage):
+        raise InputError(f"{path}: not a .nii, .nii.gz or .mgz image. Convert it to one.")
+    shape = tuple(int(length) for length in image.shape)
+    if len(shape) < 3 or min(shape[:3]) < 2 or (np.prod(shape[3:]) > 1 and not frames_allowed):
+        raise InputError(f"{path}: expected one 3D image, but its shape is {shape}.")
+    if np.prod(shape[:3]) > MOST_VOXELS:
+        raise InputError(f"{path}: its shape is {shape}, and the limit is 600 x 600 x 600 voxels in all.")
+    if image.get_data_dtype().kind not in "uif":
+        raise InputError(f"{path}: holds colours or complex numbers, not intensities.")
+    if isinstance(image, nib.Nifti1Image) and not (image.header["sform_code"] or image.header["qform_code"]):
+        raise InputError(f"{path}: the header has neither an sform nor a qform, so left and right are unknown.")
+    if not np.isfinite(image.affine).all() or np.linalg.matrix_rank(image.affine) < 4:
+        raise InputError(f"{path}: the header's affine is degenerate: {image.affine[:3].tolist()}.")
+    return image
+
+
+def load_volume(path: Path, frames_allowed: bool = False) -> tuple[Volume, list[str]]:
+    """The image with its axes nearest to RAS, and anything to flag about it.
+
+    The sform wins over the qform, frames are averaged with equal weights, and infinities become NaN.
+    """
+    image = open_image(path, frames_allowed)
+    try:
+        frames = np.asarray(image.dataobj, dtype=np.float32).reshape(*image.shape[:3], -1)
+    except UNREADABLE as error:
+        raise InputError(f"{path}: the file is damaged: {error}") from None
+    flags = ["frames averaged"] if frames.shape[3] > 1 else []
+    data = frames.mean(axis=3)
+    data[np.isinf(data)] = np.nan
+    affine = image.affine.copy()
+    if isinstance(image, nib.Nifti1Image):
+        qform, has_qform = image.get_qform(coded=True)
+        if has_qform and not np.allclose(qform, affine, atol=0.01):
+            flags.append("qform and sform disagree; the sform was used")
+        affine[:3] *= MILLIMETRES_PER_UNIT.get(image.header.get_xyzt_units()[0], 1.0)
+    canonical = nib.as_closest_canonical(nib.Nifti1Image(data, affine))
+    return Volume(np.ascontiguousarray(canonical.dataobj), canonical.affine), flags

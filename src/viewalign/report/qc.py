@@ -1,0 +1,18 @@
+"""The page of image checks. It shows single subjects, so unlike the report it is not for sharing."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from viewalign.files import write_text
+from viewalign.imaging.record import ScanRecord
+from viewalign.report.html import render
+
+
+def write_qc_page(
+    table: pd.DataFrame, records: Mapping[str, Mapping[str, ScanRecord]], simulated: bool, path: Path
+) -> None:
+    scans = [(row, records[row["modality"]].get(row["subject_id"], ScanRecord())) for row in table.to_dict("records")]
+    counts = pd.crosstab(table.modality, table.status, dropna=False).reset_index()
+    write_text(render("qc.html", scans=scans, counts=counts, simulated=simulated), path)

@@ -1,0 +1,90 @@
+"""Raw heads with a known answer: a labelled brain, deformed, moved and scanned."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import nibabel as nib
+import numpy as np
+from nilearn import datasets
+from scipy import ndimage
+from scipy.spatial.transform import Rotation
+
+from viewalign.imaging.atlas import aal
+from viewalign.imaging.volume import Volume, transform
+
+FIELD_OF_VIEW = Volume(np.empty((2, 2, 2)), nib.affines.from_matvec(np.diag([200, 240, 210]), [-100, -138, -95]))
+
+
+@dataclass(frozen=True)
+class Head:
+    """Images on one grid. `labels` is AAL, and `uptake` is what a perfect PET would show."""
+
+    t1: Volume
+    brain: np.ndarray
+    labels: np.ndarray
+    uptake: np.ndarray
+    grey: np.ndarray | None = None  # the template head alone has it
+
+
+@cache
+def template_head() -> Head:
+    """The ICBM152 brain, inside shells of fluid, bone and scalp."""
+    grid = FIELD_OF_VIEW.grid(1)
+    points = grid.points()
+    loaders = datasets.load_mni152_template, datasets.load_mni152_gm_template, datasets.load_mni152_wm_template
+    images = [load(resolution=1) for load in loaders]
+    t1, grey, white = (Volume(image.get_fdata(dtype=np.float32), image.affine).nearest(points) for image in images)
+    brain = ndimage.binary_fill_holes(t1 > 0.2)
+    depth = ndimage.distance_transform_edt(ndimage.gaussian_filter(brain.astype(np.float32), 3) < 0.35)
+    scalp = (depth > 7) & (depth <= 13)
+    t1 = np.select([brain, depth <= 2, depth <= 7, scalp], [t1, 0.2, 0.08, 0.9], 0).astype(np.float32)
+    return Head(grid.like(t1), brain, aal().labels.nearest(points), 4 * grey + white + 0.5 * scalp, grey)
+
+
+def with_atrophy(head: Head, region: str, share: float) -> Head:
+    """The outer `share` of a region turned to fluid, and its uptake lowered."""
+    inside = head.labels == aal().names.index(region) + 1
+    depth = ndimage.gaussian_filter(inside.astype(np.float32), 2)
+    lost = inside & (depth < np.quantile(depth[inside], share))
+    fluid = 0.3 * np.median(head.t1.data[head.brain])
+    uptake = np.select([lost, inside], [0, (1 - share / 2) * head.uptake], head.uptake)
+    return Head(head.t1.like(np.where(lost, fluid, head.t1.data)), head.brain, head.labels, uptake)
+
+
+def scanned(head: Head, rng: np.random.Generator, spacing: float, ventricle_growth: float = 0.0) -> Head:
+    """The head reshaped by a few mm, moved by some degrees, and given a bias field and noise."""
+    grid = FIELD_OF_VIEW.grid(spacing)
+    points = transform(_pose(rng) @ np.diag([*rng.uniform(0.97, 1.1, 3), 1]), grid.points())
+    points += np.array([_smooth_field(rng, grid, 30) for _ in range(3)]) * 2.5
+    offset = (points.T - np.array([0, -12, 16], np.float32)).T  # from the middle of the lateral ventricles
+    points -= (
+        ventricle_growth * offset * np.exp(-np.sum((offset.T / np.array([24, 40, 20], np.float32)).T ** 2, axis=0) / 2)
+    )
+    t1 = head.t1.smoothed_for(spacing).linear(points) * np.exp(0.08 * _smooth_field(rng, grid, 100))
+    noise = rng.normal(scale=0.02 / spacing * np.median(head.t1.data[head.brain]), size=t1.shape)
+    brain, labels = (head.t1.like(image).nearest(points) for image in (head.brain, head.labels))
+    return Head(
+        grid.like(np.abs(t1 + noise).astype(np.float32)), brain, labels, head.t1.like(head.uptake).linear(points)
+    )
+
+
+def pet_of(head: Head, rng: np.random.Generator) -> tuple[Volume, np.ndarray]:
+    """A 6 mm PET in another pose, with noise and any dose; and its noiseless image on the head's grid."""
+    blurred = head.t1.like(head.uptake).smoothed_for(6)
+    grid = FIELD_OF_VIEW.grid(2.5)
+    counts = blurred.linear(transform(_pose(rng), grid.points())) + 0.02
+    noisy = counts + 0.08 * np.sqrt(counts) * rng.normal(size=counts.shape)
+    return grid.like((rng.uniform(1000, 3000) * noisy).astype(np.float32)), blurred.data + 0.02
+
+
+def _pose(rng: np.random.Generator) -> np.ndarray:
+    rotation = Rotation.from_euler("xyz", rng.uniform(-10, 10, 3), degrees=True)
+    return nib.affines.from_matvec(rotation.as_matrix(), rng.uniform(-6, 6, 3))
+
+
+def _smooth_field(rng: np.random.Generator, grid: Volume, wavelength: float) -> np.ndarray:
+    """Unit-variance noise that varies over `wavelength` mm."""
+    coarse = rng.normal(size=np.ceil(grid.spacing * grid.data.shape / wavelength).astype(int) + 1)
+    fine = ndimage.zoom(coarse, 8, order=3)
+    field = ndimage.zoom(fine.astype(np.float32), np.divide(grid.data.shape, fine.shape), order=1, mode="nearest")
+    return field / field.std()

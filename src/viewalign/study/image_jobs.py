@@ -1,0 +1,85 @@
+"""The jobs that take images to features."""
+
+from collections import defaultdict
+from pathlib import Path
+from zlib import crc32
+
+from viewalign.files import file_name
+from viewalign.study.file_digests import FileDigests
+from viewalign.study.fingerprint import digest
+from viewalign.study.images import ImagePlan
+from viewalign.study.paths import ANATOMY, FEATURES, FILE_DIGESTS, SCAN_BATCH, SCAN_COUNTS, SCAN_PET, SCAN_T1
+from viewalign.study.plan import Plan
+from viewalign.study.stage import Stage
+
+BATCHES = 4  # fixed, so that a new subject moves nobody to another batch
+
+
+class ImageJobs:
+    def __init__(self, plan: Plan) -> None:
+        self.t1 = Stage("t1", SCAN_T1)
+        self.pet = Stage("pet", SCAN_PET)
+        self.template_scans = Stage("template_scans", SCAN_BATCH)
+        self.qc = Stage("qc", SCAN_COUNTS)
+        self.image_features = Stage("image_features", FEATURES)
+
+        self._registration = plan.config.registration
+        self._digests = FileDigests(plan.config.results / FILE_DIGESTS)
+        records = {}
+        for name, images in plan.images.items():
+            raw = images.source.space == "native"
+            records[name] = self._add_raw(name, images) if raw else self._add_batches(name, images)
+            self.image_features.add(
+                {"modality": file_name(name)},
+                {"records": records[name]},
+                name=name,
+                atlas=images.recipe.atlas,
+                accepted=images.accepted,
+                icv=images.icv,
+            )
+        if records:
+            self.qc.add(
+                {},
+                {"records": [path for paths in records.values() for path in paths]},
+                records=records,
+                excluded={name: images.excluded for name, images in plan.images.items()},
+                accepted={name: images.accepted for name, images in plan.images.items()},
+                labels=dict(zip(plan.subjects.ids.tolist(), plan.subjects.labels.tolist(), strict=True)),
+                simulated=plan.subjects.simulated,
+            )
+        self._digests.save()
+
+    def _contents(self, images: ImagePlan, *paths: Path | None) -> list[str]:
+        files = (*paths, images.recipe.atlas.image, images.recipe.reference)
+        return [self._digests.of(path) for path in files if isinstance(path, Path)]
+
+    def _add_raw(self, name: str, images: ImagePlan) -> list[str]:
+        outputs = []
+        for subject, path in images.scans.items():
+            wildcards = {"modality": file_name(name), "subject": file_name(subject)}
+            scan = {"subject": subject, "path": path, "recipe": images.recipe}
+            if images.anatomy:
+                anatomy = ANATOMY.format(modality=file_name(images.anatomy), subject=file_name(subject))
+                outputs.append(
+                    self.pet.add(wildcards, {"anatomy": anatomy}, **scan, contents=self._contents(images, path))
+                )
+            else:
+                mask = images.masks.get(subject)
+                contents = self._contents(images, path, mask, self._registration.template)
+                outputs.append(
+                    self.t1.add(wildcards, {}, **scan, mask=mask, registration=self._registration, contents=contents)
+                )
+        return outputs
+
+    def _add_batches(self, name: str, images: ImagePlan) -> list[str]:
+        method = digest(images.recipe, self.template_scans.code)
+        batches: dict[int, dict[str, tuple[Path, str]]] = defaultdict(dict)
+        for subject, path in images.scans.items():
+            key = digest(method, subject, path, self._contents(images, path))
+            batches[crc32(subject.encode()) % BATCHES][subject] = path, key
+        return [
+            self.template_scans.add(
+                {"modality": file_name(name), "batch": batch}, {}, scans=scans, recipe=images.recipe
+            )
+            for batch, scans in sorted(batches.items())
+        ]

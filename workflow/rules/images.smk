@@ -1,0 +1,69 @@
+rule t1:
+    """One raw T1: aligned, stripped, corrected, registered, segmented and measured."""
+    input:
+        unpack(jobs.images.t1.inputs),
+    output:
+        record=paths.SCAN_T1,
+        anatomy=paths.ANATOMY,
+    log:
+        "logs/t1/{modality}/{subject}.log",
+    conda:
+        "../../envs/imaging.yaml"
+    params:
+        settings=jobs.images.t1.settings,
+        fingerprint=jobs.images.t1.fingerprint,
+    script:
+        "../../scripts/t1.py"
+
+
+rule pet:
+    """One raw PET, registered to its subject's T1 and measured."""
+    input:
+        unpack(jobs.images.pet.inputs),
+    output:
+        paths.SCAN_PET,
+    log:
+        "logs/pet/{modality}/{subject}.log",
+    conda:
+        "../../envs/imaging.yaml"
+    params:
+        settings=jobs.images.pet.settings,
+        fingerprint=jobs.images.pet.fingerprint,
+    script:
+        "../../scripts/pet.py"
+
+
+rule template_scans:
+    """A batch of images that are already in the atlas's space."""
+    input:
+        unpack(jobs.images.template_scans.inputs),
+    output:
+        paths.SCAN_BATCH,
+    log:
+        "logs/template_scans/{modality}/{batch}.log",
+    conda:
+        "../../envs/viewalign.yaml"
+    params:
+        settings=jobs.images.template_scans.settings,
+        fingerprint=jobs.images.template_scans.fingerprint,
+    script:
+        "../../scripts/template_scans.py"
+
+
+rule qc:
+    """Every scan's picture and quality figures, worst first."""
+    input:
+        unpack(jobs.images.qc.inputs),
+    output:
+        page=paths.QC_PAGE,
+        table=paths.QC_TABLE,
+        counts=paths.SCAN_COUNTS,
+    log:
+        "logs/qc.log",
+    conda:
+        "../../envs/viewalign.yaml"
+    params:
+        settings=jobs.images.qc.settings,
+        fingerprint=jobs.images.qc.fingerprint,
+    script:
+        "../../scripts/qc.py"
