@@ -12,3 +12,4 @@ methods: [vahl, zero, logistic]
 evaluation: {folds: 5, repeats: 1, inner_folds: 3}
 grids:
   vahl: {mu: [0.1, 10], lam: [1, 100, 10000]}
+spectral: {primary: MRI, secondary: PET, supplementary: CSF, target: MMSE}

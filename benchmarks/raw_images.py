@@ -57,22 +57,24 @@ def run(name, head, template, scratch):
     truth = head.t1.like(head.labels).nearest(transform(pose, points))
     stripped = anatomy.head.like(anatomy.head.data * anatomy.brain).at_spacing(3)
     affine = register_linearly(stripped, load_template(template).at_spacing(3), "Affine", np.eye(4))
-    linear = aal().labels.nearest(transform(affine, points)) * anatomy.brain
+    linear = aal().labels.nearest(transform(affine, points))
     print(
-        f"{name}: Dice {dice(truth, anatomy.place(aal()).labels.data):.3f}, affine alone {dice(truth, linear):.3f}; "
+        f"{name}: Dice {dice(truth, anatomy.warp(aal().labels)):.3f}, affine alone {dice(truth, linear):.3f}; "
         f"{seconds:.0f} CPU s, {memory:.1f} GB; {record.failure or record.quality}"
     )
-    return record, anatomy
+    return record, anatomy, pose
 
 
-def pet_error(head, anatomy, scratch):
+def pet_error(head, anatomy, pose, scratch):
+    """Against the true regions; and against the found ones on a noiseless PET, which tests its alignment alone."""
     scan, truth = pet_of(head, np.random.default_rng(1))
     scan.save(scratch / "pet.nii")
     record = process_pet(scratch / "pet.nii", PET, anatomy)
     Path("pet.jpg").write_bytes(base64.b64decode(record.picture))
-    labels = head.labels
-    expected = ndimage.mean(truth, labels, range(1, 91)) / truth[labels > 108].mean()
-    print(f"  PET: median regional error {np.median(np.abs(record.values / expected - 1)):.1%}; {record.quality}")
+    aligned = head.t1.like(truth).linear(transform(pose, anatomy.head.points()))
+    for name, image, labels in (("true", truth, head.labels), ("found", aligned, anatomy.warp(aal().labels))):
+        expected = ndimage.mean(image, labels, range(1, 91)) / image[labels > 108].mean()
+        print(f"  PET, median error against the {name} regions: {np.median(np.abs(record.values / expected - 1)):.1%}")
 
 
 def main(folder, cases, scratch):
@@ -83,19 +85,17 @@ def main(folder, cases, scratch):
 
     if "colin" in cases:
         head = moved(original)
-        pet_error(head, run("colin", head, folder / "ch2bet.nii.gz", scratch)[1], scratch)
+        pet_error(head, *run("colin", head, folder / "ch2bet.nii.gz", scratch)[1:], scratch)
     if "ventricles" in cases:
         run("ventricles", moved(original, ventricle_growth=0.45), None, scratch)
     if "default" in cases:
         head = moved(original)
-        plain, anatomy = run("default", head, None, scratch)
-        pet_error(head, anatomy, scratch)
-        regions = anatomy.place(aal().first(90))
-        share = dict(
-            zip(aal().names, np.array(plain.values) * regions.volumes().sum() / regions.volumes(), strict=False)
-        )
+        plain, anatomy, pose = run("default", head, None, scratch)
+        pet_error(head, anatomy, pose, scratch)
+        labels = anatomy.warp(aal().first(90).labels)[anatomy.brain]
+        share = dict(zip(aal().names, plain.values * (np.sum(labels > 0) / np.bincount(labels)[1:]), strict=False))
         print("  grey share:", {name: f"{share[name]:.0%}" for name in share if name.startswith(("Thal", "Putamen"))})
-        shrunk, _ = run("atrophy", moved(with_atrophy(original, "Hippocampus_L", 0.3)), None, scratch)
+        shrunk, *_ = run("atrophy", moved(with_atrophy(original, "Hippocampus_L", 0.3)), None, scratch)
         change = dict(zip(aal().names, np.divide(shrunk.values, plain.values) - 1, strict=False))
         print("  30% of Hippocampus_L removed:", {name: f"{change[name]:+.1%}" for name in change if "Hippo" in name})
 

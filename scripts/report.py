@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 from viewalign.evaluation.records import load_runs
@@ -5,12 +6,8 @@ from viewalign.report.page import write_report
 from viewalign.runtime import running
 
 with running(snakemake) as job:
-    output = snakemake.output
+    given, output = snakemake.input, snakemake.output
+    extras = {name: json.loads(Path(path).read_bytes()) for name in ("scan_counts", "spectral") for path in given[name]}
     write_report(
-        job.outline,
-        load_runs(snakemake.input.runs),
-        snakemake.input.scan_counts,
-        Path(output.page),
-        Path(output.figures),
-        Path(output.settings),
+        job.outline, load_runs(given.runs), extras, Path(output.page), Path(output.figures), Path(output.settings)
     )

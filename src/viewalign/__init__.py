@@ -8,6 +8,7 @@ _HOMES = {
     "ElasticNetLogistic": "models.logistic",
     "VAHL": "models.vahl",
     "ZeroImputedSVM": "models.imputed",
+    "solve_rgep": "spectral.solver",
     "sparse_codes": "hypergraph.codes",
 }
 __all__ = list(_HOMES)

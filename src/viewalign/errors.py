@@ -1,11 +1,21 @@
 """The error that users can act on, and the pieces its messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
 class InputError(ValueError):
     """A fault in the user's config or data. Its message is shown as it is, with no traceback."""
+
+
+@contextmanager
+def within(place: object) -> Iterator[None]:
+    """Puts the place, such as a file and key, before the message of any InputError."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def listing(items: Iterable[object], most: int = 8) -> str:

@@ -59,10 +59,10 @@ def test_bids_with_a_visit_and_a_tracer(find):
 @pytest.mark.parametrize(
     ("files", "settings", "message"),
     [
-        (BIDS, {"bids": "bids", "session": "M00"}, "'0506' has more than one image.*`tracer:`"),
-        (BIDS, {"bids": "bids", "session": "M06"}, "no image of 'PET'"),
-        (["0506_a.nii", "0506_b.nii"], {"images": "{subject}_*.nii"}, "more than one image"),
-        ({"m.csv": "subject_id,path\n0506,a.nii\n0506,b.nii\n"}, {"manifest": "m.csv"}, "more than one image"),
+        (BIDS, {"bids": "bids", "session": "M00"}, "'0506' has more than one file.*`tracer:`"),
+        (BIDS, {"bids": "bids", "session": "M06"}, "no file of 'PET'"),
+        (["0506_a.nii", "0506_b.nii"], {"images": "{subject}_*.nii"}, "more than one file"),
+        ({"m.csv": "subject_id,path\n0506,a.nii\n0506,b.nii\n"}, {"manifest": "m.csv"}, "more than one file"),
         (["x.nii"], {"images": "{subject}.nii"}, "only 0 of its 1 IDs"),
     ],
 )

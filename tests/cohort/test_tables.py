@@ -112,7 +112,7 @@ def test_a_respelt_id_is_joined_unless_that_is_ambiguous(read, spelling):
 def test_rows_of_unknown_people_are_counted_and_listed(read):
     table = read(CLEAN + "Z9,1,1\n")
     assert table.index.tolist() == ["A1", "A2"]
-    assert "1 rows are left out" in table.attrs["notes"] and "'Z9'" in table.attrs["notes"]
+    assert "1 IDs are not in the subjects table" in table.attrs["notes"] and "'Z9'" in table.attrs["notes"]
 
 
 def test_assay_limits_count_as_the_limit_before_ratios_are_formed(read):

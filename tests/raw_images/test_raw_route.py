@@ -85,7 +85,7 @@ def test_a_header_wrong_by_90_degrees_fails(study, tmp_path):
         image = nib.load(study[0] / f"{name}.nii.gz")
         nib.save(nib.Nifti1Image(np.rot90(image.dataobj, axes=(0, 2)), image.affine), tmp_path / f"{name}.nii")
     record, _ = process_t1(tmp_path / "whole_T1w.nii", T1, tmp_path / "mask.nii", resolution=3)
-    assert "correlation with the warped template" in record.failure
+    assert "orientation looks wrong" in record.failure
 
 
 def test_a_t1_that_cuts_the_cerebrum_fails(study, tmp_path):
@@ -100,7 +100,6 @@ def test_a_t1_that_cuts_the_cerebrum_fails(study, tmp_path):
     ("change", "message"),
     [
         (lambda data: data[:, :, 38:], "of the reference region"),
-        (lambda data: np.rot90(data, axes=(0, 2)), "orientation"),
         (lambda data: data[:, ::-1], "orientation"),
         (lambda data: 0 * data, "empty"),
     ],

@@ -15,3 +15,7 @@ class Note:
 
     def __str__(self) -> str:
         return self.text + (f" IDs: {listing(self.subjects)}." if len(self.subjects) else "")
+
+
+def strangers_note(modality: str, ids: Sequence[str]) -> list[Note]:
+    return [Note(f"{modality}: {len(ids)} IDs are not in the subjects table, and are left out.", ids)] if ids else []

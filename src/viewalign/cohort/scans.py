@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from viewalign.cohort.identifiers import loose_id, match_ids
-from viewalign.cohort.notes import Note
+from viewalign.cohort.notes import Note, strangers_note
 from viewalign.cohort.subjects import Subjects
 from viewalign.cohort.table import read_table
 from viewalign.config.images import ImageModality
@@ -22,7 +22,7 @@ Found = Iterator[tuple[str, Path]]  # an ID as the source spells it, and an imag
 def find_scans(name: str, source: ImageModality, subjects: Subjects) -> tuple[dict[str, Path], list[Note]]:
     """The image of each subject who has one, in the order of their IDs."""
     if source.images:
-        return _one_each(name, _by_pattern(source.images, subjects), source.images, subjects, "Narrow the pattern.")
+        return find_by_pattern(name, source.images, subjects)
     if source.manifest:
         found = _in_manifest(source.manifest, source.path_column, subjects)
         return _one_each(name, found, source.manifest, subjects, "Keep one row a subject.")
@@ -31,8 +31,8 @@ def find_scans(name: str, source: ImageModality, subjects: Subjects) -> tuple[di
     return _one_each(name, _in_bids(source.bids, source), source.bids, subjects, advice)
 
 
-def find_masks(name: str, pattern: Path, subjects: Subjects) -> dict[str, Path]:
-    return _one_each(name, _by_pattern(pattern, subjects), pattern, subjects, "Narrow the pattern.")[0]
+def find_by_pattern(name: str, pattern: Path, subjects: Subjects) -> tuple[dict[str, Path], list[Note]]:
+    return _one_each(name, _by_pattern(pattern, subjects), pattern, subjects, "Narrow the pattern.")
 
 
 def _one_each(
@@ -42,18 +42,15 @@ def _one_each(
     for text, path in sorted(found):
         candidates[text].append(path)
     if not candidates:
-        raise InputError(f"{place}: no image of {name!r} was found.")
+        raise InputError(f"{place}: no file of {name!r} was found.")
     subject_of = match_ids(list(candidates), subjects.ids.tolist(), place)
     for text, subject in subject_of.items():
         if len(candidates[text]) > 1:
             raise InputError(
-                f"Subject {subject!r} has more than one image of {name!r}: {listing(candidates[text])}. {advice}"
+                f"Subject {subject!r} has more than one file of {name!r}: {listing(candidates[text])}. {advice}"
             )
-    strangers = [text for text in candidates if text not in subject_of]
-    note = Note(f"{name}: images of {len(strangers)} people are left out: no such ID in the subjects table.", strangers)
-    return dict(sorted((subject, candidates[text][0]) for text, subject in subject_of.items())), [note] * bool(
-        strangers
-    )
+    files = dict(sorted((subject, candidates[text][0]) for text, subject in subject_of.items()))
+    return files, strangers_note(name, [text for text in candidates if text not in subject_of])
 
 
 def _by_pattern(pattern: Path, subjects: Subjects) -> Found:

@@ -8,7 +8,7 @@ import pandas as pd
 from viewalign.cohort.cells import fold
 from viewalign.cohort.features import Features
 from viewalign.cohort.identifiers import match_ids
-from viewalign.cohort.notes import Note
+from viewalign.cohort.notes import Note, strangers_note
 from viewalign.cohort.numbers import read_numbers
 from viewalign.cohort.subjects import SIMULATED_COLUMN, Subjects
 from viewalign.cohort.table import Table, read_table, value_key
@@ -25,9 +25,7 @@ def read_modality(name: str, source: TableModality, subjects: Subjects) -> tuple
     columns, notes = feature_columns(name, table, source, subjects.label_column)
     subject_of = match_ids(table.ids.tolist(), subjects.ids.tolist(), source.table)
     known = table.ids.isin(subject_of)
-    if not known.all():
-        strangers = table.ids[~known].tolist()
-        notes.append(Note(f"{name}: {len(strangers)} rows are left out: no such ID in the subjects table.", strangers))
+    notes += strangers_note(name, table.ids[~known].tolist())
     ids = table.ids[known].map(subject_of).sort_values()
     values, limits = feature_values(replace(table, ids=ids, cells=table.cells.loc[ids.index]), source, columns)
     notes += [

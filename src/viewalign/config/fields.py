@@ -25,6 +25,11 @@ def _distinct(items: list[Any]) -> list[Any]:
     return items
 
 
+def word_or_details(given: Any) -> str:
+    """Tells the two forms of a setting apart."""
+    return "[word]" if isinstance(given, str) else "[details]"
+
+
 Location = Annotated[Path, AfterValidator(_from_config_folder)]
 Name = Annotated[str, Field(min_length=1, max_length=60)]
 Several = Annotated[list[Item], Field(min_length=1), BeforeValidator(_as_list), AfterValidator(_distinct)]

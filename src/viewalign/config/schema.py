@@ -6,8 +6,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Discriminator, Field, PositiveFloat, Tag, field_validator, model_validator
 
-from viewalign.config.fields import Location, Name, Section, Several
+from viewalign.config.fields import Location, Name, Section, Several, word_or_details
 from viewalign.config.images import CustomAtlas, ImageModality, Registration
+from viewalign.config.spectral import Spectral
 from viewalign.config.tables import SubjectsTable, TableModality
 from viewalign.defaults import BETAS, MEMBER_THRESHOLD, MIN_VIEW_SIZE
 
@@ -17,20 +18,16 @@ def _modality_form(given: Any) -> str:
     return "[images]" if is_images or isinstance(given, ImageModality) else "[table]"
 
 
-def _word_or_details(given: Any) -> str:
-    return "[word]" if isinstance(given, str) else "[details]"
-
-
 # Choosing the form first gives the one relevant error, not one for each form.
 Modality = Annotated[
     Annotated[TableModality, Tag("[table]")] | Annotated[ImageModality, Tag("[images]")], Discriminator(_modality_form)
 ]
 AtlasChoice = Annotated[
-    Annotated[Literal["aal"], Tag("[word]")] | Annotated[CustomAtlas, Tag("[details]")], Discriminator(_word_or_details)
+    Annotated[Literal["aal"], Tag("[word]")] | Annotated[CustomAtlas, Tag("[details]")], Discriminator(word_or_details)
 ]
 ViewChoice = Annotated[
     Annotated[Literal["auto"], Tag("[word]")] | Annotated[Several[Several[str]], Tag("[details]")],
-    Discriminator(_word_or_details),
+    Discriminator(word_or_details),
 ]
 
 
@@ -81,6 +78,7 @@ class Config(Section):
     """For a method, the values to try for a setting, in place of the default ones."""
     hypergraph: HypergraphSettings = HypergraphSettings()
     evaluation: Evaluation = Evaluation()
+    spectral: Spectral | None = None
 
     @field_validator("modalities", "tasks")
     @classmethod

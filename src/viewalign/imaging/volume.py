@@ -9,6 +9,7 @@ import numpy as np
 from scipy import ndimage
 
 from viewalign.errors import InputError
+from viewalign.files import replacing
 
 IMAGE_SUFFIXES = (".nii", ".nii.gz", ".mgz")
 MILLIMETRES_PER_UNIT = {"meter": 1000.0, "micron": 0.001}
@@ -71,7 +72,8 @@ class Volume:
         return grid.like(self.smoothed_for(spacing).linear(grid.points()))
 
     def save(self, path: str | Path) -> None:
-        nib.save(nib.Nifti1Image(self.data, self.affine), path)
+        with replacing(path) as scratch:
+            nib.save(nib.Nifti1Image(self.data, self.affine), scratch)
 
 
 def transform(affine: np.ndarray, points: np.ndarray) -> np.ndarray:

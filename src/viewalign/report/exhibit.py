@@ -58,6 +58,13 @@ class Exhibit:
             write_text(self.svg, folder / f"{self.name}.svg")
 
 
+def mean_and_sd(summary: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """One column a metric, in the order of the rows."""
+    cells = [f"{mean:.3f} ± {sd:.3f}".replace("nan", "n/a") for mean, sd in summary[["mean", "sd"]].to_numpy(float)]
+    table = summary.assign(cell=cells).pivot_table("cell", keys, "metric", "first", fill_value="", sort=False)
+    return table.reset_index()
+
+
 @dataclass(frozen=True)
 class Section:
     title: str

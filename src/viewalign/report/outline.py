@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from viewalign.imaging.recipe import AtlasSource
+
 
 @dataclass(frozen=True)
 class TaskOutline:
@@ -24,6 +26,7 @@ class Outline:
     modalities: dict[str, list]
     tasks: dict[str, TaskOutline]
     methods: dict[str, MethodOutline]
+    atlases: dict[str, AtlasSource]
     notes: list[str]
     settings: dict[str, Any]
     versions: dict[str, str]

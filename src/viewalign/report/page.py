@@ -1,8 +1,9 @@
 """The report, section by section."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -13,10 +14,11 @@ from viewalign.report.exhibit import Exhibit, Section
 from viewalign.report.html import render
 from viewalign.report.outline import Outline
 from viewalign.report.performance import metrics_table, roc_curves
+from viewalign.report.spectral import spectral_section
 
 
 def write_report(
-    outline: Outline, runs: pd.DataFrame, scan_counts: Sequence[str], page: Path, figures: Path, settings: Path
+    outline: Outline, runs: pd.DataFrame, extras: Mapping[str, Any], page: Path, figures: Path, settings: Path
 ) -> None:
     scored = predictions(runs)
     summary = summarise(fold_metrics(scored))
@@ -24,7 +26,12 @@ def write_report(
     for task in outline.tasks:
         exhibits = [metrics_table(task, summary[summary.task == task]), roc_curves(task, scored[scored.task == task])]
         sections.append(Section(f"Results: {task}", exhibits=exhibits))
-    sections += [_image_checks(pd.DataFrame(json.loads(Path(path).read_bytes()))) for path in scan_counts]
+    if "scan_counts" in extras:
+        sections.append(_image_checks(pd.DataFrame(extras["scan_counts"])))
+    if "spectral" in extras:
+        sections.append(
+            spectral_section(extras["spectral"], outline.atlases.get(outline.settings["spectral"]["primary"]))
+        )
     sections.append(_methods(outline))
     for section in sections:
         for exhibit in section.exhibits:

@@ -5,24 +5,19 @@ import pandas as pd
 from matplotlib.figure import Figure
 from sklearn.metrics import roc_curve
 
-from viewalign.evaluation.metrics import METRICS
 from viewalign.files import file_name
-from viewalign.report.exhibit import Exhibit
+from viewalign.report.exhibit import Exhibit, mean_and_sd
 
 FALSE_POSITIVE_RATES = np.linspace(0, 1, 101)
 
 
 def metrics_table(task: str, summary: pd.DataFrame) -> Exhibit:
-    cells = [
-        f"{mean:.3f} ± {sd:.3f}".replace("nan", "n/a") for mean, sd in zip(summary["mean"], summary.sd, strict=True)
-    ]
-    shown = summary.assign(cell=cells).pivot(index="method", columns="metric", values="cell")
     return Exhibit(
         f"metrics.{file_name(task)}",
         "Metrics",
         "Mean ± standard deviation over the outer folds. A fold in which a metric is undefined is left out of it.",
         summary,
-        shown=shown.loc[summary.method.unique(), list(METRICS)].reset_index(),
+        shown=mean_and_sd(summary, ["method"]),
     )
 
 

@@ -42,10 +42,10 @@ def template_head() -> Head:
 
 
 def with_atrophy(head: Head, region: str, share: float) -> Head:
-    """The outer `share` of a region turned to fluid, and its uptake lowered."""
+    """The lateral `share` of a region turned to fluid, as by a widening ventricle, and its uptake lowered."""
     inside = head.labels == aal().names.index(region) + 1
-    depth = ndimage.gaussian_filter(inside.astype(np.float32), 2)
-    lost = inside & (depth < np.quantile(depth[inside], share))
+    lateral = np.abs(head.t1.points()[0])
+    lost = inside & (lateral > np.quantile(lateral[inside], 1 - share))
     fluid = 0.3 * np.median(head.t1.data[head.brain])
     uptake = np.select([lost, inside], [0, (1 - share / 2) * head.uptake], head.uptake)
     return Head(head.t1.like(np.where(lost, fluid, head.t1.data)), head.brain, head.labels, uptake)

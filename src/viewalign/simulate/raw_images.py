@@ -25,7 +25,5 @@ def write_raw_cohort(folder: Path, n_subjects: int, spacing: float = 2.0, seed: 
         if number % 3 < 2:
             scans[f"pet/{subject}_trc-FDG_pet"], _ = pet_of(head, rng)
         for name, scan in scans.items():
-            path = folder / subject / f"{name}.nii.gz"
-            path.parent.mkdir(parents=True, exist_ok=True)
-            scan.save(path)
+            scan.save(folder / subject / f"{name}.nii.gz")
     Cohort(pd.DataFrame({"label": labels, SIMULATED_COLUMN: "yes"}).rename_axis("subject_id"), {}).write(folder)

@@ -8,13 +8,13 @@ import numpy as np
 from viewalign.cohort.identifiers import loose_id
 from viewalign.cohort.notes import Note
 from viewalign.cohort.numbers import read_numbers
-from viewalign.cohort.scans import find_masks, find_scans
+from viewalign.cohort.scans import find_by_pattern, find_scans
 from viewalign.cohort.subjects import Subjects
 from viewalign.cohort.table import read_table
 from viewalign.config.images import CustomAtlas, ImageModality
 from viewalign.config.schema import Config
 from viewalign.config.tables import TableSource
-from viewalign.errors import InputError, listing, suggestion
+from viewalign.errors import InputError, listing, suggestion, within
 from viewalign.imaging.atlas import AAL_VERMIS
 from viewalign.imaging.recipe import AtlasSource, Recipe
 from viewalign.imaging.volume import IMAGE_SUFFIXES, open_image
@@ -50,10 +50,8 @@ def plan_images(config: Config, subjects: Subjects, path: Path) -> dict[str, Ima
         open_image(config.registration.template)
     plans: dict[str, ImagePlan] = {}
     for name, source in sorted(sources.items(), key=lambda item: item[1].kind != "t1"):
-        try:
+        with within(f"{path}: modalities.{name}"):
             plans[name] = _plan(name, source, _recipe(source, atlas, path.parent), subjects, plans)
-        except InputError as error:
-            raise InputError(f"{path}: modalities.{name}: {error}") from None
     return plans
 
 
@@ -104,7 +102,7 @@ def _plan(
         raise InputError("every scan is excluded.")
     if excluded:
         notes.append(Note(f"{name}: the config excludes {len(excluded)} scans.", excluded))
-    masks = find_masks(name, source.masks, subjects) if source.masks else {}
+    masks = find_by_pattern(name, source.masks, subjects)[0] if source.masks else {}
     _check_headers(scans, masks, source.kind)
     icv = _intracranial_volumes(source.icv, subjects, list(scans)) if source.icv else None
     return ImagePlan(source, recipe, scans, masks, excluded, accepted, icv, anatomy, notes)

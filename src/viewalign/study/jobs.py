@@ -10,6 +10,7 @@ from viewalign.study.methods import MethodPlan
 from viewalign.study.outline import outline
 from viewalign.study.paths import FEATURES, HYPERGRAPH, PREDICTIONS, REPORT, RUN, SPLITS
 from viewalign.study.plan import Plan
+from viewalign.study.spectral_jobs import SpectralJobs
 from viewalign.study.stage import Stage
 from viewalign.study.tasks import TaskPlan
 
@@ -19,6 +20,7 @@ class Jobs:
 
     def __init__(self, plan: Plan) -> None:
         self.images = ImageJobs(plan)
+        self.spectral = SpectralJobs(plan)
         self.table_features = Stage("table_features", FEATURES)
         self.splits = Stage("splits", SPLITS)
         self.hypergraph = Stage("hypergraph", HYPERGRAPH)
@@ -44,11 +46,15 @@ class Jobs:
         if plan.tasks:
             runs = {"runs": self.evaluate.outputs}
             self.metrics.add({}, runs)
-            self.report.add({}, runs | {"scan_counts": self.images.qc.outputs}, outline=outline(plan))
+            self.report.add(
+                {},
+                runs | {"scan_counts": self.images.qc.outputs, "spectral": self.spectral.spectral_summary.outputs},
+                outline=outline(plan),
+            )
 
     @property
     def targets(self) -> list[str]:
-        last = (self.images.qc, self.splits, self.metrics, self.report)
+        last = (self.images.qc, self.spectral.spectral_summary, self.splits, self.metrics, self.report)
         return [*self._features.values(), *(output for stage in last for output in stage.outputs)]
 
     def _add_runs(self, name: str, task: TaskPlan, method_name: str, method: MethodPlan) -> None:

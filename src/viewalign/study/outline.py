@@ -18,6 +18,8 @@ def outline(plan: Plan) -> Outline:
     settings = _shareable(plan.config.model_dump())
     settings["methods"] = list(plan.methods)
     settings["grids"] = {name: method.grid for name, method in plan.methods.items()}
+    if plan.spectral:
+        settings["spectral"] = _shareable(plan.spectral.settings.model_dump())
     if plan.config.evaluation.splits:
         del settings["evaluation"]["folds"], settings["evaluation"]["repeats"]
     return Outline(
@@ -32,6 +34,7 @@ def outline(plan: Plan) -> Outline:
             name: MethodOutline(METHODS[name].description, method.estimator.transductive)
             for name, method in plan.methods.items()
         },
+        atlases=plan.atlases,
         notes=[note.text for note in plan.notes],
         settings=settings,
         versions={"Python": platform.python_version()} | {name: version(name) for name in REPORTED_PACKAGES},

@@ -16,10 +16,12 @@ from viewalign.cohort.tabular import read_modality
 from viewalign.config.loading import load_config
 from viewalign.config.schema import Config
 from viewalign.config.tables import TableModality
-from viewalign.errors import InputError
+from viewalign.errors import InputError, within
+from viewalign.imaging.recipe import AtlasSource
 from viewalign.study.fingerprint import digest
 from viewalign.study.images import ImagePlan, plan_images
 from viewalign.study.methods import MethodPlan, plan_methods
+from viewalign.study.spectral import SpectralPlan, plan_spectral
 from viewalign.study.tasks import TaskPlan, plan_task
 
 FEWEST_TO_SUSPECT_A_COPY = 20
@@ -41,6 +43,12 @@ class Plan:
     images: dict[str, ImagePlan]
     tasks: dict[str, TaskPlan]
     methods: dict[str, MethodPlan]
+    spectral: SpectralPlan | None = None
+
+    @property
+    def atlases(self) -> dict[str, AtlasSource]:
+        """For each modality whose features are places in the brain."""
+        return {name: images.recipe.atlas for name, images in self.images.items()}
 
     @property
     def modalities(self) -> dict[str, TablePlan | ImagePlan]:
@@ -49,8 +57,8 @@ class Plan:
 
     @property
     def notes(self) -> list[Note]:
-        parts: list[TablePlan | ImagePlan | TaskPlan] = [*self.modalities.values(), *self.tasks.values()]
-        return [note for part in parts for note in part.notes]
+        parts: list[Any] = [*self.modalities.values(), *self.tasks.values(), self.spectral]
+        return [note for part in parts if part for note in part.notes]
 
 
 def make_plan(path: str | Path, overrides: Mapping[str, Any] | None = None) -> Plan:
@@ -69,14 +77,16 @@ def make_plan(path: str | Path, overrides: Mapping[str, Any] | None = None) -> P
     plan = Plan(config, subjects, tables, plan_images(config, subjects, path), {}, methods)
     has = {name: np.isin(subjects.ids, modality.subjects) for name, modality in plan.modalities.items()}
     splits = Splits(config.evaluation.splits, subjects) if config.evaluation.splits else None
-    try:
+    with within(path):
         tasks = {name: plan_task(name, config, subjects, has, splits) for name in config.tasks}
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
     for name, (features, _) in read.items():
         for task in tasks.values():
             _refuse_copies_of_the_label(features, task, sources[name].table)
-    return replace(plan, tasks=tasks)
+    sizes = {name: (modality.subjects, modality.n_features) for name, modality in plan.modalities.items()}
+    values = {name: features for name, (features, _) in read.items()}
+    with within(f"{path}: spectral"):
+        spectral = plan_spectral(config, subjects, sizes, values, tasks, splits) if config.spectral else None
+    return replace(plan, tasks=tasks, spectral=spectral)
 
 
 def _check_results_folder(config: Config, path: Path) -> None:

@@ -70,7 +70,7 @@ def plan_task(
             if len(ids := subjects.ids[reason == text])
         ],
     )
-    _check_training_sets(name, task, config.evaluation.inner_folds)
+    check_training_sets(name, y, task.folds, config.evaluation.inner_folds)
     task.notes.extend(_weaknesses(name, task))
     return task
 
@@ -104,10 +104,10 @@ def _draw(name: str, y: np.ndarray, config: Config) -> dict[int, np.ndarray]:
     return {repeat: draw_folds(y, settings.folds, [config.seed, repeat]) for repeat in range(1, settings.repeats + 1)}
 
 
-def _check_training_sets(name: str, task: TaskPlan, inner_folds: int) -> None:
-    for repeat, folds in task.folds.items():
+def check_training_sets(name: str, y: np.ndarray, repeats: Mapping[int, np.ndarray], inner_folds: int) -> None:
+    for repeat, folds in repeats.items():
         for fold in np.unique(folds):
-            if (smallest := np.bincount(task.y[folds != fold], minlength=2).min()) < inner_folds:
+            if (smallest := np.bincount(y[folds != fold], minlength=2).min()) < inner_folds:
                 raise InputError(
                     f"task {name!r} has {smallest} training subjects in its smaller class in repeat {repeat}, "
                     f"fold {fold}: too few for {inner_folds} inner folds. Lower evaluation.inner_folds."

@@ -6,11 +6,14 @@ from pathlib import Path
 
 import nibabel as nib
 import numpy as np
+from scipy import ndimage
 
 from viewalign.files import write_arrays
 from viewalign.imaging.atlas import Atlas
 from viewalign.imaging.regions import Regions
 from viewalign.imaging.volume import Volume
+
+OVERHANG_MM = 6
 
 
 @dataclass(frozen=True)
@@ -20,20 +23,23 @@ class Anatomy:
     displacement: Volume  # 3 x a coarser grid: from a point of the head to its point in the template
 
     @cached_property
-    def template_points(self) -> np.ndarray:
-        """Where each brain voxel lies in the template."""
-        points = self.head.points()[:, self.brain]
+    def _reach(self) -> np.ndarray:
+        """Atlas regions overhang the brain a little. They are kept whole, as they are in template space."""
+        return ndimage.binary_dilation(self.brain, iterations=round(OVERHANG_MM / self.head.spacing[0]))
+
+    @cached_property
+    def _template_points(self) -> np.ndarray:
+        points = self.head.points()[:, self._reach]
         return points + np.array([self.displacement.like(part).linear(points) for part in self.displacement.data])
 
-    def in_brain(self, values: np.ndarray) -> np.ndarray:
-        """An image from one value a brain voxel."""
-        image = np.zeros(self.brain.shape, values.dtype)
-        image[self.brain] = values
+    def warp(self, standard: Volume) -> np.ndarray:
+        """An image in the template's space, deformed onto the head."""
+        image = np.zeros(self.brain.shape, standard.data.dtype)
+        image[self._reach] = standard.nearest(self._template_points)
         return image
 
     def place(self, atlas: Atlas) -> Regions:
-        labels = self.in_brain(atlas.labels.nearest(self.template_points))
-        return Regions(self.head.like(labels), np.ones(len(atlas.names)))
+        return Regions(self.head.like(self.warp(atlas.labels)), np.ones(len(atlas.names)))
 
 
 def save_anatomy(anatomy: Anatomy | None, path: str | Path) -> None:

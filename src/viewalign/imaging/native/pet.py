@@ -6,6 +6,7 @@ import numpy as np
 
 from viewalign.errors import InputError
 from viewalign.imaging.native.anatomy import Anatomy, without_pose
+from viewalign.imaging.native.orientation import orientation_fault
 from viewalign.imaging.native.tools import register_linearly
 from viewalign.imaging.overlay import picture
 from viewalign.imaging.recipe import Recipe
@@ -37,13 +38,10 @@ def process_pet(path: Path, recipe: Recipe, anatomy: Anatomy | None) -> ScanReco
     except InputError as error:
         return ScanRecord(flags=flags, failure=str(error), picture=overlay)
     quality["brain match"] = match = _brain_match(anatomy, counts, rigid)
-    failure = None
-    if not match >= LEAST_BRAIN_MATCH:
-        failure = (
-            f"{path}: its correlation with the T1's brain is {match:.2f}, below {LEAST_BRAIN_MATCH}. "
-            "Is its header's orientation right?"
-        )
-    return ScanRecord(values.tolist(), quality, flags + more_flags, failure, overlay)
+    fault = orientation_fault(anatomy.head.like(anatomy.brain), counts)
+    if not fault and not match >= LEAST_BRAIN_MATCH:
+        fault = f"its correlation with the T1's brain is {match:.2f}, below {LEAST_BRAIN_MATCH}."
+    return ScanRecord(values.tolist(), quality, flags + more_flags, fault and f"{path}: {fault}", overlay)
 
 
 def _register(anatomy: Anatomy, counts: Volume) -> np.ndarray:

@@ -10,6 +10,7 @@ from scipy import ndimage
 from viewalign.errors import InputError
 from viewalign.imaging.atlas import AAL_CEREBRUM, aal
 from viewalign.imaging.native.anatomy import Anatomy, without_pose
+from viewalign.imaging.native.orientation import orientation_fault
 from viewalign.imaging.native.tools import (
     classify_tissues,
     correct_bias,
@@ -39,9 +40,9 @@ def process_t1(
     try:
         scan, flags = recipe.load(path)
         standard = load_template(template)
-        anatomy, measured, in_view = find_anatomy(scan, _brain_mask(scan, path, mask), standard, resolution)
+        anatomy, measured, fault = find_anatomy(scan, _brain_mask(scan, path, mask), standard, resolution)
         ruler = recipe.lay_out(anatomy.place)
-        anatomical = anatomy.place(aal()).labels.data
+        anatomical = anatomy.warp(aal().labels)
         grey = _grey_matter(anatomy, anatomical, ruler.regions.labels.data > 0, measured)
         volumes, quality, more_flags = ruler.measure(np.where(measured, grey, np.nan), path)
     except InputError as error:
@@ -52,15 +53,15 @@ def process_t1(
         return ScanRecord(failure=f"{path}: could not be registered or segmented: {error}"), None
 
     head, brain = anatomy.head, anatomy.brain
-    cerebrum = (anatomical > 0) & (anatomical <= AAL_CEREBRUM)
+    cerebrum = brain & (anatomical > 0) & (anatomical <= AAL_CEREBRUM)
     quality |= {
-        "template match": float(np.corrcoef(head.data[brain], standard.linear(anatomy.template_points))[0, 1]),
+        "template match": float(np.corrcoef(head.data[brain], anatomy.warp(standard)[brain])[0, 1]),
         "brain volume (mL)": float(brain.sum() * head.voxel_volume / 1000),
         "grey matter in regions": float(grey[cerebrum].sum() / grey.sum()),
     }
     layers = [("brain mask", brain), ("grey matter", grey > 0.5), ("atlas", ruler.outlines())]
     features = volumes / (cerebrum.sum() * head.voxel_volume)
-    failure = _failure(quality, in_view)
+    failure = fault or _failure(quality)
     record = ScanRecord(
         features.tolist(), quality, flags + more_flags, failure and f"{path}: {failure}", picture(head, layers)
     )
@@ -77,12 +78,13 @@ def load_template(path: Path | None) -> Volume:
 
 def find_anatomy(
     scan: Volume, brain: np.ndarray, template: Volume, resolution: float
-) -> tuple[Anatomy, np.ndarray, float]:
-    """Also which voxels of the aligned head were measured, and the share of the cerebrum in the field of view."""
+) -> tuple[Anatomy, np.ndarray, str | None]:
+    """Also which voxels of the aligned head were measured, and any fault in the scan's geometry."""
     gaps = np.isnan(scan.data)
     scan = without_pose(scan.like(np.maximum(np.nan_to_num(scan.data), 0) / np.nanmedian(scan.data[brain])))
     coarse_template = template.at_spacing(LINEAR_SPACING)
-    rigid = register_linearly(coarse_template, scan.like(scan.data * brain).at_spacing(LINEAR_SPACING), "Rigid")
+    coarse_brain = scan.like(scan.data * brain).at_spacing(LINEAR_SPACING)
+    rigid = register_linearly(coarse_template, coarse_brain, "Rigid")
 
     box = HEAD_BOX.grid(resolution)
     points = transform(rigid, box.points())
@@ -92,14 +94,23 @@ def find_anatomy(
 
     stripped = head.like(head.data * aligned_brain)
     affine = register_linearly(stripped.at_spacing(LINEAR_SPACING), coarse_template, "Affine", np.eye(4))
-    fixed = _cropped(stripped.at_spacing(DEFORMABLE_SPACING))
-    displacement = register_deformably(fixed, template.at_spacing(DEFORMABLE_SPACING), affine)
+    spacing = max(DEFORMABLE_SPACING, resolution)
+    fixed = _cropped(stripped.at_spacing(spacing))
+    displacement = register_deformably(fixed, template.at_spacing(spacing), affine)
 
-    # Judged before any stretching, which would squeeze the template into whatever part was scanned.
+    fault = orientation_fault(coarse_template, coarse_brain) or _view_fault(scan, rigid)
+    return Anatomy(head, aligned_brain, fixed.like(displacement)), measured, fault
+
+
+def _view_fault(scan: Volume, rigid: np.ndarray) -> str | None:
+    """Judged before any stretching, which would squeeze the template into whatever part was scanned."""
     cerebrum = aal().first(AAL_CEREBRUM).labels
-    expected = transform(rigid @ cerebrum.affine, np.array(np.nonzero(cerebrum.data))[:, ::50])
-    in_view = scan.like(np.ones_like(brain)).nearest(0.95 * expected).mean()
-    return Anatomy(head, aligned_brain, fixed.like(displacement)), measured, float(in_view)
+    expected = transform(cerebrum.affine, np.array(np.nonzero(cerebrum.data))[:, ::50])
+    small_brain = 0.95 * expected  # most brains are smaller than the template
+    in_view = scan.like(np.ones(scan.data.shape, bool)).nearest(transform(rigid, small_brain)).mean()
+    if in_view < LEAST_CEREBRUM_IN_VIEW:
+        return f"only {in_view:.0%} of the cerebrum is in view, so the intracranial volume is unknown."
+    return None
 
 
 def _cropped(brain: Volume, margin: int = 5) -> Volume:
@@ -132,14 +143,12 @@ def _grey_matter(anatomy: Anatomy, anatomical: np.ndarray, wanted: np.ndarray, m
     return np.where(np.isin(anatomical, AAL_DEEP_NUCLEI), grey + white, grey)
 
 
-def _failure(quality: dict[str, float], in_view: float) -> str | None:
+def _failure(quality: dict[str, float]) -> str | None:
     if not quality["template match"] >= LEAST_TEMPLATE_MATCH:
         return (
             f"its correlation with the warped template is {quality['template match']:.2f}, below "
-            f"{LEAST_TEMPLATE_MATCH}. Is it a T1, and is its header's orientation right?"
+            f"{LEAST_TEMPLATE_MATCH}. Is it a T1?"
         )
-    if in_view < LEAST_CEREBRUM_IN_VIEW:
-        return f"only {in_view:.0%} of the cerebrum is in view, so the intracranial volume is unknown."
     if not BRAIN_MILLILITRES[0] <= quality["brain volume (mL)"] <= BRAIN_MILLILITRES[1]:
         return f"the brain mask holds {quality['brain volume (mL)']:.0f} mL. Check the mask and the voxel size."
     return None

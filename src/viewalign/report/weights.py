@@ -1,0 +1,74 @@
+"""Pictures of per-feature weights: on a brain if there is an atlas, and otherwise as bars."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from viewalign.imaging.atlas import Atlas
+from viewalign.imaging.recipe import AtlasSource
+from viewalign.report.exhibit import Exhibit
+
+MOST_BARS = 12
+VIEWS = ((0, "from the side", "P"), (1, "from behind", "L"), (2, "from above", "L"))
+
+
+def weight_exhibits(
+    name: str, title: str, caption: str, weights: pd.DataFrame, atlas: AtlasSource | None
+) -> list[Exhibit]:
+    """`weights` has the column `feature`, and one more for each set of weights; the last one orders the bars."""
+    exhibits = [Exhibit(name, title, f"{caption} The {MOST_BARS} largest are shown.", weights, _draw_bars)]
+    if atlas:
+        on_brain = "The same weights, seen through the brain: each line of sight shows its largest."
+        size = (6.2, 2.1 * (weights.shape[1] - 1))
+        exhibits.append(
+            Exhibit(
+                f"{name}.brain",
+                f"{title}, on the brain",
+                on_brain,
+                weights,
+                partial(_draw_brain, atlas.features()),
+                size,
+            )
+        )
+    return exhibits
+
+
+def _draw_bars(figure: Figure, weights: pd.DataFrame) -> None:
+    largest = weights.loc[weights.iloc[:, -1].abs().nlargest(MOST_BARS).index[::-1]]
+    axes, sets = figure.subplots(), weights.columns[1:]
+    for number, column in enumerate(sets):
+        axes.barh(
+            np.arange(len(largest)) + (number - (len(sets) - 1) / 2) * 0.4,
+            largest[column],
+            0.8 / len(sets),
+            label=column,
+        )
+    axes.set_yticks(range(len(largest)), [name if len(name) <= 28 else f"{name[:27]}…" for name in largest.feature])
+    axes.axvline(0, color="grey", linewidth=0.8)
+    axes.locator_params(axis="x", nbins=4)
+    figure.legend(loc="outside lower center", ncols=len(sets))
+
+
+def _draw_brain(atlas: Atlas, figure: Figure, weights: pd.DataFrame) -> None:
+    sets = weights.set_index("feature").reindex(atlas.names).fillna(0)
+    for row, column in zip(figure.subplots(sets.shape[1], len(VIEWS), squeeze=False), sets, strict=True):
+        volume, limit = atlas.paint(sets[column].to_numpy()).data, sets[column].abs().max() or 1
+        for axes, (axis, view, side) in zip(row, VIEWS, strict=True):
+            seen = np.take_along_axis(volume, np.abs(volume).argmax(axis, keepdims=True), axis).squeeze(axis).T
+            outline, (width, height) = atlas.labels.data.any(axis).T, np.delete(atlas.labels.spacing, axis)
+            image = axes.imshow(
+                np.ma.array(seen, mask=~outline),
+                "RdBu_r",
+                aspect=height / width,
+                vmin=-limit,
+                vmax=limit,
+                origin="lower",
+                interpolation="none",
+            )
+            axes.contour(outline, [0.5], colors="grey", linewidths=0.6)
+            axes.text(0, 0, side, transform=axes.transAxes)
+            axes.set_title(view, fontsize=8)
+            axes.set_axis_off()
+        figure.colorbar(image, ax=row, label=column, shrink=0.8)

@@ -1,0 +1,63 @@
+"""A cohort in the shape of the R-GEP poster's: 58 healthy and 44 diseased subjects, 60 with CSF."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from viewalign.cohort.subjects import SIMULATED_COLUMN
+from viewalign.files import write_arrays
+from viewalign.simulate.adni1 import Cohort
+
+N_VOXELS, N_REGIONS, N_CSF, WITH_CSF = 400, 30, 7, 60
+SEPARATION = 1.3  # between the groups, in each informative view's own reading of the disease
+
+
+def simulate_connectome_cohort(
+    seed: int = 0, secondary_signal: bool = True, supplementary_signal: bool = True
+) -> tuple[Cohort, np.ndarray]:
+    """The tables, and the connectomes in the order of the subjects.
+
+    Each view reads the disease with its own error, among nuisance factors, so an informative view adds
+    something that the others lack. A view without signal has the same structure, and reads only error.
+    """
+    rng = np.random.default_rng(seed)
+    diseased = rng.permutation(np.arange(102) < 44)
+    n = len(diseased)
+    ids = pd.Index([f"W{number:03d}" for number in range(1, n + 1)], name="subject_id")
+
+    def factors(informative: bool, count: int) -> np.ndarray:
+        values = rng.normal(size=(n, count))
+        values[:, 0] += SEPARATION * diseased * informative
+        return values
+
+    fa = 0.45 + 0.01 * (factors(True, 6) @ rng.normal(size=(6, N_VOXELS)) + 3 * rng.normal(size=(n, N_VOXELS)))
+    networks = rng.random((4, N_REGIONS)) < 0.3
+    noise = rng.normal(size=(n, N_REGIONS, N_REGIONS))
+    matrices = (
+        200
+        + 15 * np.einsum("sk,ki,kj->sij", factors(secondary_signal, 4), networks, networks)
+        + 10 * (noise + noise.mT)
+    )
+    csf = 100 * np.exp(
+        0.2 * (factors(supplementary_signal, 1) * rng.choice([-1, 1], N_CSF) + rng.normal(size=(n, N_CSF)))
+    )
+    subjects = pd.DataFrame(
+        {
+            "label": np.where(diseased, "diseased", "healthy"),
+            "memory": (50 - 12 * diseased + 6 * rng.normal(size=n)).round(1),
+            SIMULATED_COLUMN: "yes",
+        },
+        ids,
+    )
+    tables = {
+        "FA": pd.DataFrame(fa, ids).add_prefix("voxel_"),
+        "CSF": pd.DataFrame(csf, ids).add_prefix("protein_").iloc[np.sort(rng.permutation(n)[:WITH_CSF])],
+    }
+    return Cohort(subjects, tables), matrices
+
+
+def write_connectome_cohort(folder: Path, seed: int = 0) -> None:
+    cohort, matrices = simulate_connectome_cohort(seed)
+    cohort.write(folder)
+    write_arrays(folder / "connectivity.npz", subject_id=cohort.subjects.index.to_numpy(str), matrices=matrices)

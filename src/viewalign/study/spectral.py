@@ -1,0 +1,153 @@
+"""The plan of the spectral analysis."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from viewalign.cohort.cells import fold
+from viewalign.cohort.connectomes import read_connectomes
+from viewalign.cohort.features import Features
+from viewalign.cohort.notes import Note
+from viewalign.cohort.numbers import read_numbers
+from viewalign.cohort.splits import Splits
+from viewalign.cohort.subjects import Subjects
+from viewalign.config.schema import Config
+from viewalign.config.spectral import Spectral
+from viewalign.errors import InputError, listing, suggestion
+from viewalign.evaluation.folds import draw_folds
+from viewalign.study.fingerprint import digest
+from viewalign.study.tasks import TaskPlan, check_training_sets
+
+MOST_SUBJECTS = 2000  # the matrices are dense, and each of many embeddings is optimised
+FEWEST_SUPPLEMENTARY = 5
+FEWEST_PER_FOLD = 3
+SAME_THING = 0.999
+
+
+@dataclass(frozen=True)
+class Target:
+    """A task's classes or a continuous column, for those who have it and the primary view."""
+
+    name: str
+    classify: bool
+    subjects: np.ndarray
+    y: np.ndarray
+    folds: dict[int, np.ndarray]
+
+
+@dataclass(frozen=True)
+class SpectralPlan:
+    settings: Spectral
+    connectomes: str | None  # their fingerprint
+    targets: list[Target]
+    notes: list[Note]
+
+
+def plan_spectral(
+    config: Config,
+    subjects: Subjects,
+    modalities: Mapping[str, tuple[np.ndarray, int]],
+    tables: Mapping[str, Features],
+    tasks: Mapping[str, TaskPlan],
+    splits: Splits | None,
+) -> SpectralPlan:
+    """`modalities` gives each one's subjects and number of features."""
+    settings = config.spectral
+    assert settings
+    used = [name for name in (settings.primary, settings.secondary, settings.supplementary) if isinstance(name, str)]
+    for name in used:
+        if name not in modalities:
+            raise InputError(f"unknown modality {name!r}. {suggestion(name, modalities)}")
+    if len(set(used)) < len(used):
+        raise InputError("primary, secondary and supplementary must be different modalities.")
+    everyone, n_features = modalities[settings.primary]
+    if len(everyone) > MOST_SUBJECTS:
+        raise InputError(f"{len(everyone)} subjects have {settings.primary}, and the limit is {MOST_SUBJECTS}.")
+
+    fingerprint = None
+    notes: list[Note] = []
+    if isinstance(settings.secondary, str):
+        secondary, width = modalities[settings.secondary]
+    else:
+        connectomes, notes = read_connectomes(settings.secondary.matrices, subjects)
+        secondary, width, fingerprint = connectomes.subjects, connectomes.matrices.shape[1], digest(connectomes)
+    shared = np.isin(everyone, secondary).sum()
+    if shared < len(everyone):
+        notes.append(
+            Note(f"R-GEP: {len(everyone) - shared} subjects lack the secondary view, and count as average in it.")
+        )
+    if (
+        settings.supplementary
+        and (count := np.isin(everyone, modalities[settings.supplementary][0]).sum()) < FEWEST_SUPPLEMENTARY
+    ):
+        raise InputError(
+            f"{count} subjects have both {settings.primary} and {settings.supplementary}; {FEWEST_SUPPLEMENTARY} "
+            "are needed."
+        )
+    sizes = {
+        "p": _within(settings, "p", len(everyone), n_features, "primary", notes),
+        "r": _within(settings, "r", shared, width, "secondary", notes),
+    }
+
+    targets = [_classes(name, task, everyone, config) for name, task in tasks.items()]
+    if settings.target:
+        targets.append(_continuous(settings.target, config, subjects, everyone, splits))
+        _refuse_input_as_target(targets[-1], {name: tables[name] for name in used if name in tables})
+    if not targets:
+        raise InputError("needs a task or a `target`.")
+    return SpectralPlan(settings.model_copy(update=sizes), fingerprint, targets, notes)
+
+
+def _within(settings: Spectral, key: str, n_subjects: int, width: int, view: str, notes: list[Note]) -> list[int]:
+    """Default sizes that are too large are dropped; the user's own are an error."""
+    wanted, most = getattr(settings, key), min(n_subjects - 1, width)
+    possible = [size for size in wanted if size <= most]
+    cause = f"the {view} view has {n_subjects} subjects and {width} features or regions, so {key} is at most {most}"
+    if len(possible) < len(wanted):
+        if key in settings.model_fields_set or not possible:
+            raise InputError(f"{key} = {max(wanted)} is too large: {cause}.")
+        notes.append(Note(f"R-GEP: only {key} = {', '.join(map(str, possible))} is tried: {cause}."))
+    return possible
+
+
+def _classes(name: str, task: TaskPlan, everyone: np.ndarray, config: Config) -> Target:
+    kept = np.isin(task.subjects, everyone)
+    folds = {repeat: assigned[kept] for repeat, assigned in task.folds.items()}
+    check_training_sets(name, task.y[kept], folds, config.evaluation.inner_folds)
+    return Target(name, True, task.subjects[kept], task.y[kept], folds)
+
+
+def _continuous(name: str, config: Config, subjects: Subjects, everyone: np.ndarray, splits: Splits | None) -> Target:
+    column, evaluation = subjects.table.column(name), config.evaluation
+    if column in config.tasks:
+        raise InputError(f"the target {column!r} has the same name as a task.")
+    values = read_numbers(subjects.table, [column])[0][column].set_axis(subjects.ids)[everyone].dropna()
+    ids = values.index.to_numpy(str)
+    fewest = max(FEWEST_PER_FOLD * (2 if splits else evaluation.folds), 2 * evaluation.inner_folds)
+    if len(values) < fewest or values.nunique() < 3:
+        raise InputError(
+            f"the target {column!r} has {values.nunique()} different values in {len(values)} subjects; "
+            f"these folds need 3 values and {fewest} subjects."
+        )
+    if splits:
+        folds = splits.folds(column, ids)
+    else:
+        repeats = range(1, evaluation.repeats + 1)
+        folds = {repeat: draw_folds(np.zeros(len(ids)), evaluation.folds, [config.seed, repeat]) for repeat in repeats}
+    return Target(column, False, ids, values.to_numpy(), folds)
+
+
+def _refuse_input_as_target(target: Target, inputs: Mapping[str, Features]) -> None:
+    """Found by name, also within a ratio, or by its values under any other name."""
+    for modality, features in inputs.items():
+        frame = pd.DataFrame(features.rows(target.subjects), columns=features.names)
+        comparable = frame.loc[:, (frame.count() >= 10) & (frame.nunique() > 1)]
+        alike = comparable.corrwith(pd.Series(target.y), method="spearman").abs() > SAME_THING
+        same = [name for name in frame if fold(target.name) in fold(name).split("/") or alike.get(name)]
+        if same:
+            raise InputError(
+                f"the target {target.name!r} is also an input, as {listing(same)} of {modality}, so it would "
+                "predict itself."
+            )

@@ -1,0 +1,55 @@
+"""The jobs of the spectral analysis."""
+
+from viewalign.files import file_name
+from viewalign.study.paths import EMBEDDINGS, FEATURES, READOUT, SPECTRAL_DIGEST
+from viewalign.study.plan import Plan
+from viewalign.study.spectral import SpectralPlan
+from viewalign.study.stage import Stage
+
+
+class SpectralJobs:
+    def __init__(self, plan: Plan) -> None:
+        self.embed = Stage("embed", EMBEDDINGS)
+        self.readout = Stage("readout", READOUT)
+        self.spectral_summary = Stage("spectral_summary", SPECTRAL_DIGEST)
+        if plan.spectral:
+            self._add(plan, plan.spectral)
+
+    def _add(self, plan: Plan, spectral: SpectralPlan) -> None:
+        config, settings = plan.config, spectral.settings
+        views = {
+            role: FEATURES.format(modality=file_name(name))
+            for role in ("primary", "secondary", "supplementary")
+            if isinstance(name := getattr(settings, role), str)
+        }
+        shared = {
+            "ps": settings.p,
+            "secondary": settings.secondary,
+            "contents": spectral.connectomes,
+            "subjects": config.subjects,
+        }
+        self.embed.add(
+            {"rank": "unfused"}, {role: views[role] for role in views if role != "supplementary"}, r=None, **shared
+        )
+        for r in settings.r:
+            self.embed.add(
+                {"rank": f"r{r}"}, views, r=r, ridges=settings.ridge, lams=settings.lam, seed=config.seed, **shared
+            )
+        embeddings = {"embeddings": self.embed.outputs}
+        for target in spectral.targets:
+            for repeat, folds in target.folds.items():
+                self.readout.add(
+                    {"task": file_name(target.name), "repeat": repeat},
+                    embeddings,
+                    run={"target": target.name, "repeat": repeat, "classify": target.classify},
+                    subjects=target.subjects,
+                    y=target.y,
+                    folds=folds,
+                    inner_folds=config.evaluation.inner_folds,
+                    seed=[config.seed, repeat],
+                )
+        self.spectral_summary.add(
+            {},
+            embeddings | {"runs": self.readout.outputs, "primary": views["primary"]},
+            atlas=plan.atlases.get(settings.primary),
+        )

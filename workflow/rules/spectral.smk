@@ -1,0 +1,50 @@
+rule embed:
+    """The embeddings of one rank of the secondary view. They use no labels."""
+    input:
+        unpack(jobs.spectral.embed.inputs),
+    output:
+        paths.EMBEDDINGS,
+    log:
+        "logs/embed/{rank}.log",
+    conda:
+        "../../envs/viewalign.yaml"
+    params:
+        settings=jobs.spectral.embed.settings,
+        fingerprint=jobs.spectral.embed.fingerprint,
+    script:
+        "../../scripts/embed.py"
+
+
+rule readout:
+    """A linear model on every embedding, for one repeat of a task or of the regression."""
+    input:
+        unpack(jobs.spectral.readout.inputs),
+    output:
+        paths.READOUT,
+    log:
+        "logs/readout/{task}/{repeat}.log",
+    conda:
+        "../../envs/viewalign.yaml"
+    params:
+        settings=jobs.spectral.readout.settings,
+        fingerprint=jobs.spectral.readout.fingerprint,
+    script:
+        "../../scripts/readout.py"
+
+
+rule spectral_summary:
+    """The poster's tables, the headline figures and the feature sensitivities."""
+    input:
+        unpack(jobs.spectral.spectral_summary.inputs),
+    output:
+        tables=directory(paths.SPECTRAL_TABLES),
+        digest=paths.SPECTRAL_DIGEST,
+    log:
+        "logs/spectral_summary.log",
+    conda:
+        "../../envs/viewalign.yaml"
+    params:
+        settings=jobs.spectral.spectral_summary.settings,
+        fingerprint=jobs.spectral.spectral_summary.fingerprint,
+    script:
+        "../../scripts/spectral_summary.py"
