@@ -8,6 +8,8 @@ modalities:
 tasks:
   AD_vs_NC: {positive: [AD], negative: [NC]}
   pMCI_vs_sMCI: {positive: [pMCI], negative: [sMCI]}
+covariates: [age, sex]
+subgroups: [sex]
 methods: [vahl, zero, logistic]
 evaluation: {folds: 5, repeats: 1, inner_folds: 3}
 grids:

@@ -9,7 +9,7 @@ from joblib import Parallel, delayed
 from viewalign.cohort.connectomes import Connectomes
 from viewalign.cohort.features import Features
 from viewalign.config.spectral import Spectral
-from viewalign.evaluation.folds import draw_folds
+from viewalign.evaluation.folds import Split, draw_folds
 from viewalign.evaluation.metrics import auc
 from viewalign.simulate.connectomes import simulate_connectome_cohort
 from viewalign.spectral.readout import cross_validate_readout
@@ -29,7 +29,7 @@ def headline_auc(seed, secondary, supplementary, settings=DEFAULTS):
     for r in settings.r:
         embeddings += views.fused(r, settings.p, settings.ridge, settings.lam, 0)
     y = (cohort.subjects.label == "diseased").to_numpy(int)
-    records = pd.DataFrame(cross_validate_readout(embeddings, y, True, draw_folds(y, 10, [0]), 5, [0])).query(
+    records = pd.DataFrame(cross_validate_readout(embeddings, y, True, Split(draw_folds(y, 10, [0]), 5, [0]))).query(
         "headline"
     )
     records["AUC"] = [

@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 from viewalign.evaluation.records import load_runs
@@ -6,8 +5,5 @@ from viewalign.report.page import write_report
 from viewalign.runtime import running
 
 with running(snakemake) as job:
-    given, output = snakemake.input, snakemake.output
-    extras = {name: json.loads(Path(path).read_bytes()) for name in ("scan_counts", "spectral") for path in given[name]}
-    write_report(
-        job.outline, load_runs(given.runs), extras, Path(output.page), Path(output.figures), Path(output.settings)
-    )
+    found, output = {stage: load_runs(paths) for stage, paths in snakemake.input.items()}, snakemake.output
+    write_report(job.outline, found, Path(output.page), Path(output.figures), Path(output.settings))

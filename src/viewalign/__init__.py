@@ -5,7 +5,20 @@ from typing import Any
 
 # Imported on first use: most workflow jobs need none of these, and each job is a new process.
 _HOMES = {
+    "Availability": "models.availability",
+    "Boosting": "models.boosting",
+    "CompleteCaseSVM": "models.complete",
+    "CompleteCaseVAHL": "models.vahl_variants",
     "ElasticNetLogistic": "models.logistic",
+    "EMImputedSVM": "models.imputed",
+    "EuclideanVAHL": "models.vahl_variants",
+    "IMSF": "models.imsf",
+    "ISFS": "models.isfs",
+    "KNNImputedSVM": "models.imputed",
+    "MSC": "models.msc",
+    "MultiKernelSVM": "models.complete",
+    "SubsetEnsemble": "models.ensemble",
+    "SVDImputedSVM": "models.imputed",
     "VAHL": "models.vahl",
     "ZeroImputedSVM": "models.imputed",
     "solve_rgep": "spectral.solver",

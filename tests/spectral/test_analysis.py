@@ -8,7 +8,7 @@ from sklearn.linear_model import Ridge
 from rgep_gain import headline_auc
 from viewalign.cohort.features import Features
 from viewalign.config.spectral import Spectral
-from viewalign.evaluation.folds import draw_folds
+from viewalign.evaluation.folds import Split, draw_folds
 from viewalign.spectral.inputs import connectome_factor
 from viewalign.spectral.readout import PENALTIES, cross_validate_readout, fit_ridge
 from viewalign.spectral.sensitivity import feature_weights
@@ -59,7 +59,7 @@ def test_held_out_targets_reach_neither_choices_nor_scores(views, classify):
     y = (views.primary.values[:, 0] > 0).astype(int)
     folds = draw_folds(y, 4, [0])
     plain, flipped = (
-        pd.DataFrame(cross_validate_readout(embeddings, target, classify, folds, 3, [0]))
+        pd.DataFrame(cross_validate_readout(embeddings, target, classify, Split(folds, 3, [0])))
         for target in (y, np.where(folds == 1, 1 - y, y))
     )
     pd.testing.assert_frame_equal(plain[plain.fold == 1], flipped[flipped.fold == 1], check_exact=True)

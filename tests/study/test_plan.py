@@ -89,6 +89,6 @@ def test_the_users_splits_are_used_or_refused(study, change, message):
         with pytest.raises(InputError, match=f"splits.tsv.*{message}"):
             make_plan(study)
     else:
-        assert {repeat: folds.tolist() for repeat, folds in make_plan(study).tasks["AD_vs_NC"].folds.items()} == {
-            0: rows.fold.tolist()
-        }
+        assert {
+            repeat: split.folds.tolist() for repeat, split in make_plan(study).tasks["AD_vs_NC"].splits.items()
+        } == {0: rows.fold.tolist()}

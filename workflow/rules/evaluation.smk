@@ -50,3 +50,20 @@ rule metrics:
         fingerprint=jobs.metrics.fingerprint,
     script:
         "../../scripts/metrics.py"
+
+
+rule permute:
+    """The primary method's whole procedure, on shuffled labels."""
+    input:
+        unpack(jobs.permute.inputs),
+    output:
+        paths.PERMUTATIONS,
+    log:
+        "logs/permute/{task}/{batch}.log",
+    conda:
+        "../../envs/viewalign.yaml"
+    params:
+        settings=jobs.permute.settings,
+        fingerprint=jobs.permute.fingerprint,
+    script:
+        "../../scripts/permute.py"

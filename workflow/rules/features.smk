@@ -37,3 +37,20 @@ rule image_features:
         fingerprint=jobs.images.image_features.fingerprint,
     script:
         "../../scripts/image_features.py"
+
+
+rule covariates:
+    """The columns that the `covariates` control sees."""
+    input:
+        unpack(jobs.covariates.inputs),
+    output:
+        paths.COVARIATES,
+    log:
+        "logs/covariates.log",
+    conda:
+        "../../envs/viewalign.yaml"
+    params:
+        settings=jobs.covariates.settings,
+        fingerprint=jobs.covariates.fingerprint,
+    script:
+        "../../scripts/covariates.py"

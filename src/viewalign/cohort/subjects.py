@@ -21,12 +21,13 @@ class Subjects:
     ids: np.ndarray
     labels: np.ndarray
     label_column: str
+    categorical: list[str]  # columns whose numbers are codes
 
     @classmethod
     def read(cls, source: SubjectsTable) -> "Subjects":
         table = read_table(source)
         ids, labels = table.ids.to_numpy(str), table.categories(source.label).to_numpy(str)
-        return cls(table, ids, labels, table.column(source.label))
+        return cls(table, ids, labels, table.column(source.label), table.columns(source.categorical))
 
     @property
     def simulated(self) -> bool:

@@ -88,14 +88,14 @@ def feature_values(table: Table, source: TableModality, columns: list[str]) -> t
             raise table.error("cannot divide by 0. If it means 'missing', add `missing: [0]`.", row, column)
     parts = [numbers[plain].div(numbers[divisor[0]], axis=0) if divisor else numbers[plain]]
     parts += [(numbers[top] / numbers[bottom]).rename(f"{top}/{bottom}") for top, bottom in ratios]
-    parts += [_indicators(table, column) for column in categorical]
+    parts += [indicators(table, column) for column in categorical]
     values = pd.concat(parts, axis=1)
     for column in values.columns[values.columns.duplicated() | (values.columns == "subject_id")]:
         raise table.error(f"two columns would be named {column!r}. Leave one out with `exclude:`.")
     return values, limits
 
 
-def _indicators(table: Table, column: str) -> pd.DataFrame:
+def indicators(table: Table, column: str) -> pd.DataFrame:
     keys = table.categories(column).map(value_key)
     levels = sorted(set(keys) - {""})
     if len(levels) > MOST_CATEGORIES:

@@ -4,13 +4,13 @@ import json
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Discriminator, Field, PositiveFloat, Tag, field_validator, model_validator
+from pydantic import Discriminator, Field, PositiveFloat, PositiveInt, Tag, field_validator, model_validator
 
 from viewalign.config.fields import Location, Name, Section, Several, word_or_details
 from viewalign.config.images import CustomAtlas, ImageModality, Registration
 from viewalign.config.spectral import Spectral
 from viewalign.config.tables import SubjectsTable, TableModality
-from viewalign.defaults import BETAS, MEMBER_THRESHOLD, MIN_VIEW_SIZE
+from viewalign.defaults import BETAS, MEMBER_THRESHOLD, MIN_VIEW_SIZE, NEIGHBOURS
 
 
 def _modality_form(given: Any) -> str:
@@ -47,6 +47,18 @@ class Evaluation(Section):
     """Folds of each training set, which choose a method's settings."""
     splits: Location | None = None
     """A table of subject_id, repeat and fold that replaces `folds` and `repeats`."""
+    group: str | None = None
+    """A column, such as a site or family, whose subjects stay together in outer and inner folds."""
+    leave_one_group_out: bool = False
+    """Make each group an outer fold, in one repeat."""
+    permutations: int = Field(default=0, ge=0, le=100_000)
+    """How many label shuffles test the primary method against chance."""
+
+    @model_validator(mode="after")
+    def _settings_fit_together(self) -> Self:
+        if self.leave_one_group_out and (self.splits or not self.group):
+            raise ValueError("leave_one_group_out needs `group`, and no `splits`.")
+        return self
 
 
 class HypergraphSettings(Section):
@@ -54,6 +66,8 @@ class HypergraphSettings(Section):
     """The sparse codes' penalties; each gives every subject one hyperedge."""
     threshold: float = Field(default=MEMBER_THRESHOLD, gt=0, lt=1)
     """The smallest coefficient that makes a subject a member of a hyperedge."""
+    neighbours: Several[PositiveInt] = Field(default=list(NEIGHBOURS))
+    """The hyperedges' sizes in vahl_euclidean."""
 
 
 class Config(Section):
@@ -74,6 +88,14 @@ class Config(Section):
     """The fewest subjects that a view may have."""
     methods: Several[str] = Field(default=["vahl", "logistic"])
     """Method names, the primary one first; or `all`."""
+    controls: bool = True
+    """Add the methods `availability` and, if there are covariates, `covariates`."""
+    covariates: list[str] = Field(default=[])
+    """Columns of the subjects table, such as age, sex and MMSE, for the `covariates` control."""
+    regress_out: list[str] = Field(default=[])
+    """Columns of the subjects table whose linear effects are removed from every feature."""
+    subgroups: list[str] = Field(default=[])
+    """Columns of the subjects table, such as sex and site, by which the report breaks results down."""
     grids: dict[str, dict[str, Several[float]]] = Field(default={})
     """For a method, the values to try for a setting, in place of the default ones."""
     hypergraph: HypergraphSettings = HypergraphSettings()

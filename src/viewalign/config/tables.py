@@ -25,6 +25,8 @@ class TableSource(Section):
 class SubjectsTable(TableSource):
     label: str = "label"
     """The column of diagnoses."""
+    categorical: Several[str] = Field(default=[])
+    """Columns, such as a site, whose numbers are codes for categories."""
 
 
 class TableModality(TableSource):

@@ -35,7 +35,7 @@ def save_run(
 
 
 def load_runs(paths: Iterable[str | Path]) -> pd.DataFrame:
-    """One row an outer fold."""
+    """The rows of JSON files that each hold a list of records."""
     return pd.DataFrame(fold for path in paths for fold in json.loads(Path(path).read_bytes()))
 
 

@@ -7,10 +7,13 @@ from typing import ClassVar
 
 import numpy as np
 from scipy import sparse
+from scipy.spatial.distance import cdist
 from sklearn.impute import KNNImputer
+from sklearn.utils import gen_batches
 
 from viewalign.hypergraph.codes import sparse_codes
 from viewalign.hypergraph.incidence import Hypergraph
+from viewalign.hypergraph.neighbours import nearest_shares
 from viewalign.scaling import Scaling
 
 
@@ -39,6 +42,23 @@ class SparseHyperedges(HypergraphBuilder):
     def stars(self, X: np.ndarray, n_jobs: int | None) -> list[sparse.spmatrix]:
         sizes = [abs(code) for code in sparse_codes(X, self.betas, n_jobs=n_jobs)]
         return [size.multiply(size >= self.threshold) for size in sizes]
+
+
+@dataclass(frozen=True)
+class NeighbourHyperedges(HypergraphBuilder):
+    """Each count's nearest subjects, with 1. Those tied for the last places share them equally."""
+
+    counts: Sequence[int]
+    folder = "euclidean"
+
+    def stars(self, X: np.ndarray, n_jobs: int | None) -> list[sparse.spmatrix]:
+        counts = np.minimum(self.counts, len(X) - 1)
+        parts = []
+        for rows in gen_batches(len(X), 256):
+            distances = cdist(X[rows], X, "sqeuclidean").round(9)
+            distances[np.arange(len(distances)), np.arange(len(X))[rows]] = np.inf
+            parts.append([sparse.csr_matrix(nearest_shares(distances, count)) for count in counts])
+        return [sparse.vstack(blocks) for blocks in zip(*parts, strict=True)]
 
 
 def standardise(X: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -34,6 +34,7 @@ class Trial:
     scored: np.ndarray  # row numbers
     grid: Sequence[Mapping[str, Any]]
     detailed: bool = False  # whether the report wants this fit's diagnostics
+    groups: np.ndarray | None = None  # for a method that divides its training subjects itself
 
     @property
     def training(self) -> np.ndarray:
@@ -55,6 +56,7 @@ class Method(ClassifierMixin, BaseEstimator):
     """
 
     transductive: ClassVar[bool] = False  # whether a score depends on who else is scored
+    complete_cases_only: ClassVar[bool] = False
     modalities: Modalities | None
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -84,6 +86,14 @@ class Method(ClassifierMixin, BaseEstimator):
         taken = self.get_params(deep=False)
         return clone(self).set_params(**{name: value for name, value in settings.items() if name in taken})
 
+    def covers(self, has: Mapping[str, np.ndarray]) -> np.ndarray:
+        """The subjects whom cross-validation trains on and scores, given who has each modality."""
+        return np.all(list(has.values()), axis=0) | (not self.complete_cases_only)
+
+    def hypergraph_views(self, has: Mapping[str, np.ndarray]) -> dict[View, np.ndarray]:
+        """The views that `hypergraph_builder` is for, with their members."""
+        return {}
+
     def hypergraph_builder(self) -> HypergraphBuilder | None:
         """Label-free work that the workflow should do once a view, cache, and pass to `run_trials`."""
         return None
@@ -92,11 +102,12 @@ class Method(ClassifierMixin, BaseEstimator):
         self, X: np.ndarray, trials: Sequence[Trial], cached: Mapping[View, Hypergraph]
     ) -> list[list[Outcome]]:
         """The outcome of each trial at each of its grid points. Override this to share work."""
-        return [[self._run_trial(X, trial, point) for point in trial.grid] for trial in trials]
+        return [list(self._run_trial(X, trial)) for trial in trials]
 
-    def _run_trial(self, X: np.ndarray, trial: Trial, point: Mapping[str, Any]) -> Outcome:
-        fitted = clone(self).set_params(**point).fit(X[trial.training], trial.labels[trial.training])
-        return Outcome(fitted.decision_function(X[trial.scored]))
+    def _run_trial(self, X: np.ndarray, trial: Trial) -> Iterator[Outcome]:
+        for point in trial.grid:
+            fitted = clone(self).set_params(**point).fit(X[trial.training], trial.labels[trial.training])
+            yield Outcome(fitted.decision_function(X[trial.scored]))
 
     def _arranged(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)

@@ -39,6 +39,10 @@ class Layout:
         """Who has each modality: anyone with at least one of its values."""
         return {name: ~np.isnan(X[:, block]).all(axis=1) for name, block in self.blocks.items()}
 
+    def availability(self, X: np.ndarray) -> np.ndarray:
+        """The same, as subjects x modalities."""
+        return np.column_stack(list(self.has(X).values()))
+
 
 def _positions(
     modality: str, spec: Sequence[int] | Sequence[str] | slice | np.ndarray, width: int, names: np.ndarray | None

@@ -75,6 +75,9 @@ class VAHL(Method):
     def hypergraph_builder(self) -> HypergraphBuilder:
         return SparseHyperedges(tuple(self.betas), self.threshold)
 
+    def hypergraph_views(self, has: Mapping[str, np.ndarray]) -> dict[View, np.ndarray]:
+        return find_views(has, max(self.min_view_size, 2), self.views)
+
     def run_trials(
         self, X: np.ndarray, trials: Sequence[Trial], cached: Mapping[View, Hypergraph]
     ) -> list[list[Outcome]]:
@@ -110,7 +113,7 @@ class VAHL(Method):
         return solution.scores[len(self.X_) :]
 
     def _stack(self, X: np.ndarray, layout: Layout, cached: Mapping[View, Hypergraph]) -> tuple[list[str], ViewStack]:
-        views = find_views(layout.has(X), max(self.min_view_size, 2), self.views)
+        views = self.hypergraph_views(layout.has(X))
         if not views:
             raise ValueError(f"No view has min_view_size={self.min_view_size} subjects.")
         builder = self.hypergraph_builder()
@@ -119,7 +122,7 @@ class VAHL(Method):
             for view, members in views.items()
         ]
         stack = ViewStack(hypergraphs, list(views.values()), len(X))
-        if outside := len(X) - len(np.unique(stack.vertex_subject)):
+        if outside := self.covers(layout.has(X)).sum() - len(np.unique(stack.vertex_subject)):
             warnings.warn(f"{outside} subjects are in no view, and get the score 0.", stacklevel=2)
         return [view_name(view) for view in views], stack
 
@@ -143,4 +146,8 @@ def _details(solution: Solution, names: Sequence[str]) -> dict[str, Any]:
         "objective": solution.history.tolist(),
         "converged": solution.converged,
         "view_weights": dict(zip(names, solution.view_weights.tolist(), strict=True)),
+        "edge_weights": {  # their percentiles, as multiples of the median
+            name: (np.percentile(weights, range(101)) / np.median(weights)).tolist()
+            for name, weights in zip(names, solution.edge_weights, strict=True)
+        },
     }

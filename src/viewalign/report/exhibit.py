@@ -37,6 +37,8 @@ class Exhibit:
     draw: Callable[[Figure, pd.DataFrame], None] | None = None
     size: tuple[float, float] = (4.6, 3.6)
     shown: pd.DataFrame | None = None
+    folded: bool = False  # hidden until it is asked for
+    prose: bool = False  # a table of sentences
 
     @cached_property
     def svg(self) -> str:
@@ -56,6 +58,16 @@ class Exhibit:
         write_tsv(self.numbers, folder / f"{self.name}.tsv")
         if self.draw:
             write_text(self.svg, folder / f"{self.name}.svg")
+
+
+def shortened(name: str, most: int = 30) -> str:
+    """For a figure's labels; its TSV has the whole name."""
+    return name if len(name) <= most else f"{name[: most // 2 - 1]}…{name[-most // 2 :]}"
+
+
+def with_interval(table: pd.DataFrame) -> list[str]:
+    rows = table[["mean", "low", "high"]].to_numpy(float)
+    return [f"{mean:.3f} ({low:.3f} to {high:.3f})".replace("nan", "n/a") for mean, low, high in rows]
 
 
 def mean_and_sd(summary: pd.DataFrame, keys: list[str]) -> pd.DataFrame:

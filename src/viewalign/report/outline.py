@@ -3,20 +3,28 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from viewalign.imaging.recipe import AtlasSource
+
+FEWEST_SHOWN = 5  # a smaller group's figures would be nearly those of single subjects
 
 
 @dataclass(frozen=True)
 class TaskOutline:
     left_out: dict[str, int]
+    description: dict[str, list]  # the cohort table
     patterns: dict[str, list]
     views: dict[str, list]
+    subjects: np.ndarray
+    breakdowns: dict[str, np.ndarray]  # a way to divide the subjects: each one's level
 
 
 @dataclass(frozen=True)
 class MethodOutline:
     description: str
     transductive: bool
+    complete_cases_only: bool
 
 
 @dataclass(frozen=True)

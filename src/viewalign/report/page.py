@@ -3,70 +3,59 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
-from viewalign.evaluation.metrics import fold_metrics, summarise
-from viewalign.evaluation.records import predictions
-from viewalign.files import file_name, write_text
-from viewalign.report.exhibit import Exhibit, Section
+from viewalign.files import write_text
+from viewalign.report.answer import answer_table, cautions
+from viewalign.report.cohort import cohort_section, image_cautions, image_section
+from viewalign.report.exhibit import Section
 from viewalign.report.html import render
+from viewalign.report.methods import methods_section
 from viewalign.report.outline import Outline
-from viewalign.report.performance import metrics_table, roc_curves
+from viewalign.report.performance import (
+    ablations,
+    breakdowns,
+    comparison_table,
+    complete_cases,
+    metric_tables,
+    ranking,
+    roc_curves,
+    run_times,
+)
+from viewalign.report.results import TaskResults
 from viewalign.report.spectral import spectral_section
+from viewalign.report.vahl import vahl_exhibits
 
 
 def write_report(
-    outline: Outline, runs: pd.DataFrame, extras: Mapping[str, Any], page: Path, figures: Path, settings: Path
+    outline: Outline, found: Mapping[str, pd.DataFrame], page: Path, figures: Path, settings: Path
 ) -> None:
-    scored = predictions(runs)
-    summary = summarise(fold_metrics(scored))
-    sections = [_cohort(outline)]
-    for task in outline.tasks:
-        exhibits = [metrics_table(task, summary[summary.task == task]), roc_curves(task, scored[scored.task == task])]
-        sections.append(Section(f"Results: {task}", exhibits=exhibits))
-    if "scan_counts" in extras:
-        sections.append(_image_checks(pd.DataFrame(extras["scan_counts"])))
-    if "spectral" in extras:
-        sections.append(
-            spectral_section(extras["spectral"], outline.atlases.get(outline.settings["spectral"]["primary"]))
-        )
-    sections.append(_methods(outline))
-    for section in sections:
-        for exhibit in section.exhibits:
-            exhibit.save(figures)
+    """`found` has the records of each stage, which are empty if it did not run."""
+    runs = found["runs"]
+    tasks = [TaskResults(name, outline, runs[runs.task == name]) for name in outline.tasks]
+    answer = answer_table(tasks, found["permutations"].reindex(columns=["task", "AUC"]))
+    warnings = [text for task in tasks for text in cautions(task)] + outline.notes
+    sections = [Section("Ranking", exhibits=[ranking(task) for task in tasks]), cohort_section(outline)]
+    sections += [_task_section(task) for task in tasks]
+    if len(scans := found["scan_counts"]):
+        warnings += image_cautions(scans)
+        sections.append(image_section(scans))
+    for digest in found["spectral"].to_dict("records"):
+        sections.append(spectral_section(digest, outline.atlases.get(outline.settings["spectral"]["primary"])))
+    sections.append(methods_section(outline, runs))
+
+    for exhibit in (answer, *(exhibit for section in sections for exhibit in section.exhibits)):
+        exhibit.save(figures)
     resolved = json.dumps(outline.settings | {"versions": outline.versions}, indent=2, ensure_ascii=False)
     write_text(resolved, settings)
-    primary = summary[summary.method == outline.primary].pivot(index="task", columns="metric", values="mean")
-    answer = primary.loc[list(outline.tasks), ["AUC", "BAC", "SEN", "SPE"]].reset_index()
-    write_text(render("report.html", outline=outline, answer=answer, sections=sections, settings=resolved), page)
-
-
-def _cohort(outline: Outline) -> Section:
-    paragraphs = [f"The subjects table has {outline.n_subjects} subjects."]
-    exhibits = [Exhibit("modalities", "Modalities", "", pd.DataFrame(outline.modalities))]
-    for name, task in outline.tasks.items():
-        paragraphs += [f"{name} leaves out {count} ({reason})." for reason, count in task.left_out.items()]
-        exhibits += [
-            Exhibit(f"patterns.{file_name(name)}", f"{name}: who has what", "", pd.DataFrame(task.patterns)),
-            Exhibit(f"views.{file_name(name)}", f"{name}: views", "", pd.DataFrame(task.views)),
-        ]
-    return Section("Cohort", paragraphs, exhibits)
-
-
-def _image_checks(counts: pd.DataFrame) -> Section:
-    caption = "Excluded scans are in no result; accepted ones failed a check and were kept by the config."
-    return Section(
-        "Image checks",
-        ["qc.html shows each scan."],
-        [Exhibit("scans", "Scans by diagnosis", caption, counts.drop(columns="failed"))],
+    write_text(
+        render("report.html", outline=outline, answer=answer, warnings=warnings, sections=sections, settings=resolved),
+        page,
     )
 
 
-def _methods(outline: Outline) -> Section:
-    seen = " It is transductive: it sees the held-out subjects' features, never their labels."
-    return Section(
-        "Methods",
-        [f"{name}: {method.description}." + seen * method.transductive for name, method in outline.methods.items()],
-    )
+def _task_section(task: TaskResults) -> Section:
+    tables = [*metric_tables(task), *comparison_table(task), *breakdowns(task)]
+    figures = [roc_curves(task), *complete_cases(task), *ablations(task), *vahl_exhibits(task), run_times(task)]
+    return Section(f"Results: {task.name}", exhibits=tables + figures)

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from viewalign.imaging.atlas import Atlas
 from viewalign.imaging.recipe import AtlasSource
-from viewalign.report.exhibit import Exhibit
+from viewalign.report.exhibit import Exhibit, shortened
 
 MOST_BARS = 12
 VIEWS = ((0, "from the side", "P"), (1, "from behind", "L"), (2, "from above", "L"))
@@ -45,7 +45,7 @@ def _draw_bars(figure: Figure, weights: pd.DataFrame) -> None:
             0.8 / len(sets),
             label=column,
         )
-    axes.set_yticks(range(len(largest)), [name if len(name) <= 28 else f"{name[:27]}…" for name in largest.feature])
+    axes.set_yticks(range(len(largest)), [shortened(name) for name in largest.feature])
     axes.axvline(0, color="grey", linewidth=0.8)
     axes.locator_params(axis="x", nbins=4)
     figure.legend(loc="outside lower center", ncols=len(sets))

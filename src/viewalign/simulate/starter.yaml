@@ -27,6 +27,11 @@ tasks:
 # The first is the primary method, which the report leads with. Or: all
 # methods: [vahl, logistic]
 
+# Columns of the subjects table.
+covariates: [age, sex]      # for a control that sees nothing else
+subgroups: [sex, site]      # the report breaks the results down by these
+# regress_out: [age]        # removed from every feature, within the training folds
+
 # A quick look. Delete these two settings for the full protocol: 10 x 10 folds, 10 inner folds, whole grids.
 evaluation: {folds: 5, repeats: 1, inner_folds: 3}
 grids:

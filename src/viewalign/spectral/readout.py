@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from viewalign.evaluation.folds import draw_folds
+from viewalign.evaluation.folds import Split
 from viewalign.spectral.embeddings import Embedding
 
 PENALTIES = np.logspace(-4, 1, 6)  # relative to the training rows' total variance
@@ -38,9 +38,7 @@ def cross_validate_readout(
     embeddings: Sequence[Embedding],
     y: np.ndarray,
     classify: bool,
-    folds: np.ndarray,
-    inner_folds: int,
-    seed: Sequence[int],
+    split: Split,
 ) -> list[dict[str, Any]]:
     """One record for each fold and table cell, and one for each fold and method with p and r chosen too."""
     by_width, cells = defaultdict(list), defaultdict(list)
@@ -58,10 +56,10 @@ def cross_validate_readout(
         return predictions
 
     records = []
-    for fold in np.unique(folds).tolist():
-        training, held_out = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+    for fold in split.numbers:
+        training, held_out = np.flatnonzero(split.folds != fold), np.flatnonzero(split.folds == fold)
         known = y[training]
-        inner = draw_folds(known if classify else np.zeros(len(known)), inner_folds, [*seed, fold])
+        inner = split.inner(y if classify else y.astype(float), fold)[training]
         guesses = np.empty((len(embeddings), len(training), len(PENALTIES)))
         for part in np.unique(inner):
             guesses[:, inner == part] = predict(training[inner != part], training[inner == part])

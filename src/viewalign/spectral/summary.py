@@ -52,7 +52,7 @@ def write_summary(
         for embedding in load_embeddings(embedding_files, primary.subjects[:0])
     )
     lists = {name: json.loads(table.to_json(orient="records", double_precision=15)) for name, table in tables.items()}
-    write_text(json.dumps({"tables": lists, "tasks": tasks, "unfinished": unfinished}), digest)
+    write_text(json.dumps([{"tables": lists, "tasks": tasks, "unfinished": unfinished}]), digest)
 
 
 def _described(embedding: Embedding, y: np.ndarray) -> dict:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from viewalign.adjustment import adjusted
 from viewalign.cohort.connectomes import Connectomes
 from viewalign.cohort.features import Features
 from viewalign.scaling import Scaling
@@ -18,6 +19,7 @@ class SpectralViews:
     primary: Features
     secondary: Features | Connectomes
     supplementary: Features | None
+    nuisance: Features | None = None  # covariates to regress out of every view
 
     def unfused(self, ps: Sequence[int]) -> Iterator[Embedding]:
         """The embeddings that have no rank r."""
@@ -49,7 +51,9 @@ class SpectralViews:
         return principal_scores(Scaling.fit(values).filled(values))
 
     def _shared(self, rows: np.ndarray, subjects: np.ndarray) -> np.ndarray:
-        return rows[np.isin(subjects, self.primary.subjects)]
+        kept = np.isin(subjects, self.primary.subjects)
+        covariates = self.nuisance.rows(subjects[kept]) if self.nuisance else None
+        return adjusted(rows[kept].reshape(kept.sum(), -1), covariates).reshape(-1, *rows.shape[1:])
 
     def _for_everyone(self, factor: np.ndarray) -> np.ndarray:
         return for_everyone(factor, np.isin(self.primary.subjects, self.secondary.subjects))

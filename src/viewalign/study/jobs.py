@@ -1,18 +1,23 @@
 """From the plan to every job of the workflow."""
 
 from pathlib import PurePosixPath
+from typing import Any
+
+import numpy as np
 
 from viewalign.cohort.views import View, view_name
 from viewalign.files import file_name
 from viewalign.hypergraph.builders import HypergraphBuilder
+from viewalign.models.registry import CONTROLS
+from viewalign.study import paths
+from viewalign.study.experiment import ExperimentRecipe
 from viewalign.study.image_jobs import ImageJobs
-from viewalign.study.methods import MethodPlan
 from viewalign.study.outline import outline
-from viewalign.study.paths import FEATURES, HYPERGRAPH, PREDICTIONS, REPORT, RUN, SPLITS
 from viewalign.study.plan import Plan
 from viewalign.study.spectral_jobs import SpectralJobs
 from viewalign.study.stage import Stage
-from viewalign.study.tasks import TaskPlan
+
+PERMUTATIONS_PER_JOB = 20
 
 
 class Jobs:
@@ -21,67 +26,76 @@ class Jobs:
     def __init__(self, plan: Plan) -> None:
         self.images = ImageJobs(plan)
         self.spectral = SpectralJobs(plan)
-        self.table_features = Stage("table_features", FEATURES)
-        self.splits = Stage("splits", SPLITS)
-        self.hypergraph = Stage("hypergraph", HYPERGRAPH)
-        self.evaluate = Stage("evaluate", RUN)
-        self.metrics = Stage("metrics", PREDICTIONS)
-        self.report = Stage("report", REPORT)
+        self.table_features = Stage("table_features", paths.FEATURES)
+        self.covariates = Stage("covariates", paths.COVARIATES)
+        self.splits = Stage("splits", paths.SPLITS)
+        self.hypergraph = Stage("hypergraph", paths.HYPERGRAPH)
+        self.evaluate = Stage("evaluate", paths.RUN)
+        self.permute = Stage("permute", paths.PERMUTATIONS)
+        self.metrics = Stage("metrics", paths.PREDICTIONS)
+        self.report = Stage("report", paths.REPORT)
 
-        self._config = plan.config
-        self._features = {name: FEATURES.format(modality=file_name(name)) for name in plan.modalities}
+        self._plan, config = plan, plan.config
+        self._features = {name: paths.FEATURES.format(modality=file_name(name)) for name in plan.modalities}
         for name, table in plan.tables.items():
-            self.table_features.add(
-                {"modality": file_name(name)},
-                {},
-                name=name,
-                source=plan.config.modalities[name],
-                subjects=plan.config.subjects,
-                contents=table.fingerprint,
-            )
+            source = {"source": config.modalities[name], "subjects": config.subjects}
+            self.table_features.add({"modality": file_name(name)}, {}, name=name, contents=table.fingerprint, **source)
+        if plan.covariates:
+            self.covariates.add({}, {}, features=plan.covariates)
         for name, task in plan.tasks.items():
-            self.splits.add({"task": file_name(name)}, {}, subjects=task.subjects, folds=task.folds)
-            for method_name, method in plan.methods.items():
-                self._add_runs(name, task, method_name, method)
+            folds = {repeat: split.folds for repeat, split in task.splits.items()}
+            self.splits.add({"task": file_name(name)}, {}, subjects=task.subjects, folds=folds)
+        for name, method in plan.methods.items():
+            for task_name in method.tasks:
+                self._add_runs(task_name, name)
         if plan.tasks:
-            runs = {"runs": self.evaluate.outputs}
-            self.metrics.add({}, runs)
-            self.report.add(
-                {},
-                runs | {"scan_counts": self.images.qc.outputs, "spectral": self.spectral.spectral_summary.outputs},
-                outline=outline(plan),
-            )
+            self.metrics.add({}, {"runs": self.evaluate.outputs})
+            extras = {
+                "scan_counts": self.images.qc,
+                "spectral": self.spectral.spectral_summary,
+                "permutations": self.permute,
+            }
+            inputs = {name: stage.outputs for name, stage in (extras | {"runs": self.evaluate}).items()}
+            self.report.add({}, inputs, outline=outline(plan))
 
     @property
     def targets(self) -> list[str]:
         last = (self.images.qc, self.spectral.spectral_summary, self.splits, self.metrics, self.report)
         return [*self._features.values(), *(output for stage in last for output in stage.outputs)]
 
-    def _add_runs(self, name: str, task: TaskPlan, method_name: str, method: MethodPlan) -> None:
-        estimator = method.estimator.configured(views=list(task.views), min_view_size=self._config.min_view_size)
-        builder = estimator.hypergraph_builder()
-        cached = {view: self._add_hypergraph(name, task, view, builder) for view in task.views} if builder else {}
-        for repeat, folds in task.folds.items():
-            self.evaluate.add(
-                {"task": file_name(name), "method": method_name, "repeat": repeat},
-                {"features": list(self._features.values()), "hypergraphs": list(cached.values())},
-                run={"task": name, "method": method_name, "repeat": repeat},
-                worker=estimator,
-                grid=method.grid,
-                modalities=list(self._features),
-                views=list(cached),
-                subjects=task.subjects,
-                y=task.y,
-                folds=folds,
-                inner_folds=self._config.evaluation.inner_folds,
-                seed=[self._config.seed, repeat],
-            )
+    def _add_runs(self, task_name: str, name: str) -> None:
+        task = self._plan.tasks[task_name]
+        inputs, settings = self._experiment(task_name, name)
+        for repeat, split in task.splits.items():
+            run = {"task": task_name, "method": name, "repeat": repeat}
+            self.evaluate.add(run | {"task": file_name(task_name)}, inputs, run=run, split=split, **settings)
+        if name == next(iter(self._plan.methods)):
+            count, first = self._plan.config.evaluation.permutations, task.splits[min(task.splits)]
+            for start in range(0, count, PERMUTATIONS_PER_JOB):
+                numbers = list(range(count)[start : start + PERMUTATIONS_PER_JOB])
+                wildcards = {"task": file_name(task_name), "batch": start}
+                self.permute.add(wildcards, inputs, task=task_name, numbers=numbers, split=first, **settings)
 
-    def _add_hypergraph(self, name: str, task: TaskPlan, view: View, builder: HypergraphBuilder) -> str:
+    def _experiment(self, task_name: str, name: str) -> tuple[dict[str, list[str]], dict[str, Any]]:
+        """The input files and the settings that all of a method's jobs on a task share."""
+        task, method = self._plan.tasks[task_name], self._plan.methods[name]
+        estimator = method.estimator.configured(views=list(task.views))
+        cached = {}
+        if builder := estimator.hypergraph_builder():
+            for view, members in estimator.hypergraph_views(task.has).items():
+                cached[view] = self._add_hypergraph(task_name, view, task.subjects[members], builder)
+        features = {name: paths.COVARIATES} if name == "covariates" else self._features
+        nuisance = None if name in CONTROLS else self._plan.nuisance_of(task.subjects)
+        recipe = ExperimentRecipe(method.grid, task.subjects, list(features), list(cached), nuisance)
+        inputs = {"features": list(features.values()), "hypergraphs": list(cached.values())}
+        return inputs, {"worker": estimator, "recipe": recipe, "y": task.y}
+
+    def _add_hypergraph(self, task: str, view: View, subjects: np.ndarray, builder: HypergraphBuilder) -> str:
         return self.hypergraph.add(
-            {"task": file_name(name), "view": PurePosixPath(builder.folder, view_name(tuple(map(file_name, view))))},
+            {"task": file_name(task), "view": PurePosixPath(builder.folder, view_name(tuple(map(file_name, view))))},
             {"features": [self._features[modality] for modality in view]},
             worker=builder,
             modalities=view,
-            subjects=task.subjects[task.views[view]],
+            subjects=subjects,
+            nuisance=self._plan.nuisance_of(subjects),
         )

@@ -13,8 +13,7 @@ def class_counts(task: TaskPlan, groups: dict[str, np.ndarray], heading: str) ->
     return pd.DataFrame(rows, columns=[heading, "subjects", "positive", "negative"])
 
 
-def pattern_counts(task: TaskPlan) -> pd.DataFrame:
-    patterns = task.patterns
+def pattern_counts(task: TaskPlan, patterns: np.ndarray) -> pd.DataFrame:
     return class_counts(task, {name: patterns == name for name in np.unique(patterns)}, "has exactly")
 
 
@@ -39,8 +38,8 @@ def describe(plan: Plan) -> str:
     for name, task in plan.tasks.items():
         left_out = "".join(f"; {count} left out ({reason})" for reason, count in task.left_out.items())
         parts.append(f"Task {name}: {task.y.sum()} positive, {np.sum(task.y == 0)} negative{left_out}")
-        parts += [_text(pattern_counts(task)), _text(view_counts(task))]
-    parts.append(f"Methods: {', '.join(plan.methods)}")
+        parts += [_text(pattern_counts(task, task.patterns)), _text(view_counts(task))]
+    parts.append(f"Methods: {', '.join(name for name, method in plan.methods.items() if method.tasks)}")
     return "\n\n".join(parts + [f"Note: {note}" for note in plan.notes])
 
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from viewalign.cohort.covariates import covariate_features, read_column
 from viewalign.cohort.features import Features
 from viewalign.cohort.notes import Note
-from viewalign.cohort.splits import Splits
 from viewalign.cohort.subjects import Subjects
 from viewalign.cohort.tabular import read_modality
 from viewalign.config.loading import load_config
@@ -21,6 +21,7 @@ from viewalign.imaging.recipe import AtlasSource
 from viewalign.study.fingerprint import digest
 from viewalign.study.images import ImagePlan, plan_images
 from viewalign.study.methods import MethodPlan, plan_methods
+from viewalign.study.protocol import Protocol
 from viewalign.study.spectral import SpectralPlan, plan_spectral
 from viewalign.study.tasks import TaskPlan, plan_task
 
@@ -43,7 +44,13 @@ class Plan:
     images: dict[str, ImagePlan]
     tasks: dict[str, TaskPlan]
     methods: dict[str, MethodPlan]
+    columns: dict[str, pd.Series]  # of the subjects table, for the report: the covariates and the subgroups
+    covariates: Features | None  # for the control
+    nuisance: Features | None  # to regress out
     spectral: SpectralPlan | None = None
+
+    def nuisance_of(self, subjects: np.ndarray) -> np.ndarray | None:
+        return self.nuisance.rows(subjects) if self.nuisance else None
 
     @property
     def atlases(self) -> dict[str, AtlasSource]:
@@ -57,7 +64,7 @@ class Plan:
 
     @property
     def notes(self) -> list[Note]:
-        parts: list[Any] = [*self.modalities.values(), *self.tasks.values(), self.spectral]
+        parts: list[Any] = [*self.modalities.values(), *self.tasks.values(), *self.methods.values(), self.spectral]
         return [note for part in parts if part for note in part.notes]
 
 
@@ -66,7 +73,6 @@ def make_plan(path: str | Path, overrides: Mapping[str, Any] | None = None) -> P
     path = Path(path).absolute()
     config = load_config(path, overrides)
     _check_results_folder(config, path)
-    methods = plan_methods(config, path)
     subjects = Subjects.read(config.subjects)
     sources = {name: source for name, source in config.modalities.items() if isinstance(source, TableModality)}
     read = {name: read_modality(name, source, subjects) for name, source in sources.items()}
@@ -74,19 +80,24 @@ def make_plan(path: str | Path, overrides: Mapping[str, Any] | None = None) -> P
         name: TablePlan(features.subjects, len(features.names), digest(features), notes)
         for name, (features, notes) in read.items()
     }
-    plan = Plan(config, subjects, tables, plan_images(config, subjects, path), {}, methods)
+    columns = {name: read_column(subjects, name) for name in [*config.covariates, *config.subgroups]}
+    covariates, nuisance = (
+        covariate_features(subjects, names) if names else None for names in (config.covariates, config.regress_out)
+    )
+    plan = Plan(config, subjects, tables, plan_images(config, subjects, path), {}, {}, columns, covariates, nuisance)
     has = {name: np.isin(subjects.ids, modality.subjects) for name, modality in plan.modalities.items()}
-    splits = Splits(config.evaluation.splits, subjects) if config.evaluation.splits else None
+    protocol = Protocol(config, subjects)
     with within(path):
-        tasks = {name: plan_task(name, config, subjects, has, splits) for name in config.tasks}
+        tasks = {name: plan_task(name, config, subjects, has, protocol) for name in config.tasks}
+        methods = plan_methods(config, tasks)
     for name, (features, _) in read.items():
         for task in tasks.values():
             _refuse_copies_of_the_label(features, task, sources[name].table)
     sizes = {name: (modality.subjects, modality.n_features) for name, modality in plan.modalities.items()}
     values = {name: features for name, (features, _) in read.items()}
     with within(f"{path}: spectral"):
-        spectral = plan_spectral(config, subjects, sizes, values, tasks, splits) if config.spectral else None
-    return replace(plan, tasks=tasks, spectral=spectral)
+        spectral = plan_spectral(config, subjects, sizes, values, tasks, protocol) if config.spectral else None
+    return replace(plan, tasks=tasks, methods=methods, spectral=spectral)
 
 
 def _check_results_folder(config: Config, path: Path) -> None:

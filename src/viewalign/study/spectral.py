@@ -11,14 +11,14 @@ from viewalign.cohort.connectomes import read_connectomes
 from viewalign.cohort.features import Features
 from viewalign.cohort.notes import Note
 from viewalign.cohort.numbers import read_numbers
-from viewalign.cohort.splits import Splits
 from viewalign.cohort.subjects import Subjects
 from viewalign.config.schema import Config
 from viewalign.config.spectral import Spectral
 from viewalign.errors import InputError, listing, suggestion
-from viewalign.evaluation.folds import draw_folds
+from viewalign.evaluation.folds import Split
 from viewalign.study.fingerprint import digest
-from viewalign.study.tasks import TaskPlan, check_training_sets
+from viewalign.study.protocol import Protocol, check_training_sets
+from viewalign.study.tasks import TaskPlan
 
 MOST_SUBJECTS = 2000  # the matrices are dense, and each of many embeddings is optimised
 FEWEST_SUPPLEMENTARY = 5
@@ -34,7 +34,7 @@ class Target:
     classify: bool
     subjects: np.ndarray
     y: np.ndarray
-    folds: dict[int, np.ndarray]
+    splits: dict[int, Split]
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def plan_spectral(
     modalities: Mapping[str, tuple[np.ndarray, int]],
     tables: Mapping[str, Features],
     tasks: Mapping[str, TaskPlan],
-    splits: Splits | None,
+    protocol: Protocol,
 ) -> SpectralPlan:
     """`modalities` gives each one's subjects and number of features."""
     settings = config.spectral
@@ -91,9 +91,9 @@ def plan_spectral(
         "r": _within(settings, "r", shared, width, "secondary", notes),
     }
 
-    targets = [_classes(name, task, everyone, config) for name, task in tasks.items()]
+    targets = [_classes(name, task, everyone) for name, task in tasks.items()]
     if settings.target:
-        targets.append(_continuous(settings.target, config, subjects, everyone, splits))
+        targets.append(_continuous(settings.target, config, subjects, everyone, protocol))
         _refuse_input_as_target(targets[-1], {name: tables[name] for name in used if name in tables})
     if not targets:
         raise InputError("needs a task or a `target`.")
@@ -112,31 +112,26 @@ def _within(settings: Spectral, key: str, n_subjects: int, width: int, view: str
     return possible
 
 
-def _classes(name: str, task: TaskPlan, everyone: np.ndarray, config: Config) -> Target:
+def _classes(name: str, task: TaskPlan, everyone: np.ndarray) -> Target:
     kept = np.isin(task.subjects, everyone)
-    folds = {repeat: assigned[kept] for repeat, assigned in task.folds.items()}
-    check_training_sets(name, task.y[kept], folds, config.evaluation.inner_folds)
-    return Target(name, True, task.subjects[kept], task.y[kept], folds)
+    splits = {repeat: split.among(kept) for repeat, split in task.splits.items()}
+    check_training_sets(name, task.y[kept], splits, "subjects with the primary view")
+    return Target(name, True, task.subjects[kept], task.y[kept], splits)
 
 
-def _continuous(name: str, config: Config, subjects: Subjects, everyone: np.ndarray, splits: Splits | None) -> Target:
+def _continuous(name: str, config: Config, subjects: Subjects, everyone: np.ndarray, protocol: Protocol) -> Target:
     column, evaluation = subjects.table.column(name), config.evaluation
     if column in config.tasks:
         raise InputError(f"the target {column!r} has the same name as a task.")
     values = read_numbers(subjects.table, [column])[0][column].set_axis(subjects.ids)[everyone].dropna()
     ids = values.index.to_numpy(str)
-    fewest = max(FEWEST_PER_FOLD * (2 if splits else evaluation.folds), 2 * evaluation.inner_folds)
+    fewest = max(FEWEST_PER_FOLD * (2 if evaluation.splits else evaluation.folds), 2 * evaluation.inner_folds)
     if len(values) < fewest or values.nunique() < 3:
         raise InputError(
             f"the target {column!r} has {values.nunique()} different values in {len(values)} subjects; "
             f"these folds need 3 values and {fewest} subjects."
         )
-    if splits:
-        folds = splits.folds(column, ids)
-    else:
-        repeats = range(1, evaluation.repeats + 1)
-        folds = {repeat: draw_folds(np.zeros(len(ids)), evaluation.folds, [config.seed, repeat]) for repeat in repeats}
-    return Target(column, False, ids, values.to_numpy(), folds)
+    return Target(column, False, ids, values.to_numpy(), protocol.splits(column, ids, values.to_numpy()))
 
 
 def _refuse_input_as_target(target: Target, inputs: Mapping[str, Features]) -> None:

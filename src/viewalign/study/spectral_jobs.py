@@ -27,6 +27,7 @@ class SpectralJobs:
             "secondary": settings.secondary,
             "contents": spectral.connectomes,
             "subjects": config.subjects,
+            "nuisance": plan.nuisance,
         }
         self.embed.add(
             {"rank": "unfused"}, {role: views[role] for role in views if role != "supplementary"}, r=None, **shared
@@ -37,16 +38,14 @@ class SpectralJobs:
             )
         embeddings = {"embeddings": self.embed.outputs}
         for target in spectral.targets:
-            for repeat, folds in target.folds.items():
+            for repeat, split in target.splits.items():
                 self.readout.add(
                     {"task": file_name(target.name), "repeat": repeat},
                     embeddings,
                     run={"target": target.name, "repeat": repeat, "classify": target.classify},
                     subjects=target.subjects,
                     y=target.y,
-                    folds=folds,
-                    inner_folds=config.evaluation.inner_folds,
-                    seed=[config.seed, repeat],
+                    split=split,
                 )
         self.spectral_summary.add(
             {},

@@ -33,8 +33,8 @@ class Stage:
         self._jobs: dict[str, Job] = {}
 
     def add(self, wildcards: Mapping[str, object], inputs: Mapping[str, Any], **settings: Any) -> str:
-        """Adds a job, and returns its main output. A setting named `worker` brings its class's code in."""
-        plugged_in = [Path(inspect.getfile(type(settings["worker"])))] if "worker" in settings else []
+        """Adds a job, and returns its main output. The code of a `worker` or `recipe` setting counts too."""
+        plugged_in = [Path(inspect.getfile(type(settings[key]))) for key in ("worker", "recipe") if key in settings]
         fingerprint = digest(settings, inputs, code_digest(self._script, *plugged_in))
         output = self._output.format(**wildcards)
         self._jobs[output] = Job(wildcards, inputs or {"mark": RECORDS_MARK}, SimpleNamespace(**settings), fingerprint)

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from viewalign.cohort.notes import Note
-from viewalign.cohort.splits import Splits
 from viewalign.cohort.subjects import Subjects
 from viewalign.cohort.views import View, find_views, view_name
 from viewalign.config.schema import Config
 from viewalign.errors import InputError, listing
-from viewalign.evaluation.folds import draw_folds
+from viewalign.evaluation.folds import Split
+from viewalign.study.protocol import Protocol, check_training_sets
 
 MOST_SUBJECTS = 20_000
 
@@ -25,7 +25,7 @@ class TaskPlan:
     y: np.ndarray
     has: dict[str, np.ndarray]  # a modality: who has it
     views: dict[View, np.ndarray]  # a view: its members' row numbers
-    folds: dict[int, np.ndarray]  # a repeat: each subject's fold
+    splits: dict[int, Split]  # by repeat
     left_out: dict[str, int]  # a reason: how many of the cohort it keeps out of this task
     notes: list[Note]
 
@@ -37,7 +37,7 @@ class TaskPlan:
 
 
 def plan_task(
-    name: str, config: Config, subjects: Subjects, has: Mapping[str, np.ndarray], splits: Splits | None
+    name: str, config: Config, subjects: Subjects, has: Mapping[str, np.ndarray], protocol: Protocol
 ) -> TaskPlan:
     positive = subjects.labelled(config.tasks[name].positive, name)
     negative = subjects.labelled(config.tasks[name].negative, name)
@@ -62,7 +62,7 @@ def plan_task(
         y,
         {modality: mask[rows] for modality, mask in has.items()},
         {view: np.searchsorted(rows, members) for view, members in views.items()},
-        splits.folds(name, subjects.ids[rows]) if splits else _draw(name, y, config),
+        protocol.splits(name, subjects.ids[rows], y),
         {text: count for text, count in Counter(reason.tolist()).items() if text},
         [
             Note(f"{name}: {len(ids)} subjects are left out ({text}).", ids.tolist())
@@ -70,7 +70,7 @@ def plan_task(
             if len(ids := subjects.ids[reason == text])
         ],
     )
-    check_training_sets(name, y, task.folds, config.evaluation.inner_folds)
+    check_training_sets(name, y, task.splits)
     task.notes.extend(_weaknesses(name, task))
     return task
 
@@ -94,26 +94,6 @@ def _views(name: str, config: Config, has: Mapping[str, np.ndarray]) -> dict[Vie
     return views
 
 
-def _draw(name: str, y: np.ndarray, config: Config) -> dict[int, np.ndarray]:
-    settings = config.evaluation
-    if (smallest := np.bincount(y, minlength=2).min()) < settings.folds:
-        raise InputError(
-            f"task {name!r} has {smallest} subjects in its smaller class, too few for {settings.folds} folds. "
-            "Lower evaluation.folds."
-        )
-    return {repeat: draw_folds(y, settings.folds, [config.seed, repeat]) for repeat in range(1, settings.repeats + 1)}
-
-
-def check_training_sets(name: str, y: np.ndarray, repeats: Mapping[int, np.ndarray], inner_folds: int) -> None:
-    for repeat, folds in repeats.items():
-        for fold in np.unique(folds):
-            if (smallest := np.bincount(y[folds != fold], minlength=2).min()) < inner_folds:
-                raise InputError(
-                    f"task {name!r} has {smallest} training subjects in its smaller class in repeat {repeat}, "
-                    f"fold {fold}: too few for {inner_folds} inner folds. Lower evaluation.inner_folds."
-                )
-
-
 def _weaknesses(name: str, task: TaskPlan) -> list[Note]:
     notes = [
         Note(f"{name}: everyone in the view {view_name(view)} is of one class, so having it gives the class away.")
@@ -125,7 +105,7 @@ def _weaknesses(name: str, task: TaskPlan) -> list[Note]:
         for modality, mask in task.has.items()
         if not any(modality in view for view in task.views)
     ]
-    lopsided = sum(np.ptp(task.y[folds == fold]) == 0 for folds in task.folds.values() for fold in np.unique(folds))
+    lopsided = sum(np.ptp(task.y[split.folds == fold]) == 0 for split in task.splits.values() for fold in split.numbers)
     if lopsided:
         notes.append(Note(f"{name}: {lopsided} folds hold one class, and are left out of the mean AUC and BAC."))
     return notes

@@ -1,0 +1,1 @@
+../adni1_tables/prepare.py

@@ -1,0 +1,4 @@
+from viewalign.runtime import running
+
+with running(snakemake) as job:
+    job.features.save(snakemake.output[0])

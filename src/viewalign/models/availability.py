@@ -1,0 +1,25 @@
+"""A control that sees which modalities a subject has, and none of their values."""
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from viewalign.models.base import Method
+from viewalign.models.layout import Modalities
+
+
+class Availability(Method):
+    """Logistic regression on an indicator for each modality, and for each pattern seen in training."""
+
+    def __init__(self, modalities: Modalities | None = None) -> None:
+        self.modalities = modalities
+
+    def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
+        self.patterns_ = np.unique(self.layout_.availability(X), axis=0)
+        self.model_ = LogisticRegression(class_weight="balanced", tol=1e-8, max_iter=1000).fit(self._indicators(X), y)
+
+    def _indicators(self, X: np.ndarray) -> np.ndarray:
+        has = self.layout_.availability(X)
+        return np.hstack([has, (has[:, None] == self.patterns_).all(axis=2)]).astype(float)
+
+    def _score(self, X: np.ndarray) -> np.ndarray:
+        return self.model_.decision_function(self._indicators(X)).round(9)  # so that equal patterns tie

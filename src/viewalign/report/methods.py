@@ -1,0 +1,108 @@
+"""A methods text, written from what ran."""
+
+from typing import Any
+
+import pandas as pd
+
+from viewalign.report.exhibit import Exhibit, Section
+from viewalign.report.outline import Outline
+
+
+def methods_section(outline: Outline, runs: pd.DataFrame) -> Section:
+    settings = outline.settings
+    features = [_modality(name, source, settings) for name, source in settings["modalities"].items()]
+    if settings["regress_out"]:
+        features.append(
+            f"The linear effects of {_and(settings['regress_out'])} were regressed out of every feature: within each "
+            "training set, or once and without labels for transductive methods."
+        )
+    table = pd.DataFrame(
+        {
+            "method": name,
+            "what it is": method.description,
+            "transductive": "yes" if method.transductive else "no",
+            "settings tried": "; ".join(f"{key}: {_values(values)}" for key, values in settings["grids"][name].items()),
+        }
+        for name, method in outline.methods.items()
+    )
+    versions = pd.DataFrame(outline.versions.items(), columns=["software", "version"])
+    exhibits = [
+        Exhibit("methods", "Methods that ran", "", table, prose=True),
+        Exhibit("versions", "Versions", "", versions),
+    ]
+    return Section("Methods", [" ".join(features), _evaluation(outline, runs)], exhibits)
+
+
+def _modality(name: str, source: dict[str, Any], settings: dict[str, Any]) -> str:
+    if "table" in source:
+        ratios = [f"{top}/{bottom}" for top, bottom in source["ratios"]]
+        divided = f", divided by {source['divide_by']}" * bool(source["divide_by"])
+        return f"{name} features came from a table{divided}" + (f", with the ratios {_and(ratios)}." if ratios else ".")
+    atlas = "the AAL atlas" if settings["atlas"] == "aal" else f"the atlas {settings['atlas']['image']}"
+    regions = f"{source['voxel_size']:g} mm cubes within {atlas}" if source["voxel_size"] else f"the regions of {atlas}"
+    if source["kind"] == "t1":
+        masks = " unless a mask was given" * bool(source["masks"])
+        return (
+            f"{name} scans were skull-stripped with deepbet{masks}, rigidly aligned, bias-corrected with N4, "
+            "registered "
+            f"to {settings['registration']['template'] or 'ICBM152'} with SyN and segmented with Atropos (ANTs); the "
+            f"features were grey matter volumes in {regions}, over the intracranial volume."
+        )
+    origin = "rigidly registered to the subject's T1" if source["space"] == "native" else "given in template space"
+    measure = f"volumes in {regions}, over {source['icv']}" if source["modulated"] else f"means in {regions}"
+    if source["kind"] == "pet" and source["reference"] != ["none"]:
+        measure += f", over the mean in {_and(source['reference'] or ['the vermis'])}"
+    return f"{name} images were {origin}; the features were {measure}."
+
+
+def _evaluation(outline: Outline, runs: pd.DataFrame) -> str:
+    evaluation, primary = outline.settings["evaluation"], outline.primary
+    counts = runs.groupby(["task", "repeat"]).fold.nunique()
+    n_folds = _and([str(count) for count in sorted(set(counts))])
+    repeats = runs.repeat.nunique()
+    if evaluation["splits"]:
+        design = f"{n_folds}-fold cross-validation on the folds in {evaluation['splits']}"
+    elif evaluation["leave_one_group_out"]:
+        design = f"leaving out each {evaluation['group']} in turn"
+    else:
+        design = f"stratified {n_folds}-fold cross-validation (seed {outline.settings['seed']})"
+    sentences = [
+        f"Subjects were classified with viewalign {outline.versions['viewalign']}; the primary method was {primary}, "
+        f"{outline.methods[primary].description}.",
+        f"Performance was estimated by {design}{f', repeated {repeats} times' * (repeats > 1)}, with the same "
+        "folds for every method.",
+    ]
+    if any(outline.settings["grids"].values()):
+        most = "up to " * bool(evaluation["group"])
+        sentences.append(
+            f"Grids of settings were searched by AUC in {most}{evaluation['inner_folds']} inner folds of each "
+            "training set."
+        )
+    if evaluation["group"]:
+        sentences.append(f"Subjects with the same {evaluation['group']} were kept together in outer and inner folds.")
+    if transductive := [name for name, method in outline.methods.items() if method.transductive]:
+        sentences.append(
+            f"The transductive methods ({', '.join(transductive)}) saw the held-out subjects' features, never "
+            "their labels."
+        )
+    if "covariates" in outline.methods:
+        sentences.append(f"A control was trained on {_and(outline.settings['covariates'])} alone.")
+    sentences.append(
+        "Intervals and tests of the AUC used the corrected resampled t statistic (Nadeau and Bengio 2003), with Holm's "
+        "adjustment over each task's comparisons."
+    )
+    if evaluation["permutations"]:
+        within = evaluation["group"] or "fold"
+        sentences.append(
+            f"The first repeat was rerun with the labels shuffled within each {within}, "
+            f"{evaluation['permutations']} times."
+        )
+    return " ".join(sentences)
+
+
+def _values(values: list[Any]) -> str:
+    return f"{len(values)} points" if isinstance(values[0], tuple) else ", ".join(f"{value:g}" for value in values)
+
+
+def _and(words: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
