@@ -9,7 +9,6 @@ tasks:
   pMCI_vs_NC: {positive: [pMCI], negative: [NC]}
   MCI_vs_NC: {positive: [pMCI, sMCI], negative: [NC]}
   pMCI_vs_sMCI: {positive: [pMCI], negative: [sMCI]}
-methods: [vahl, zero, logistic]
 evaluation: {folds: 5, repeats: 1, inner_folds: 3}
 grids:
   vahl: {mu: [0.1, 10], lam: [1, 100, 10000]}

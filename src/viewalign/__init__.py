@@ -20,6 +20,7 @@ _HOMES = {
     "SubsetEnsemble": "models.ensemble",
     "SVDImputedSVM": "models.imputed",
     "VAHL": "models.vahl",
+    "VAHLPlus": "models.vahl_plus",
     "ZeroImputedSVM": "models.imputed",
     "solve_rgep": "spectral.solver",
     "sparse_codes": "hypergraph.codes",

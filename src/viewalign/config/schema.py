@@ -86,7 +86,7 @@ class Config(Section):
     """Lists of modalities. `auto` is each modality and each availability pattern."""
     min_view_size: int = Field(default=MIN_VIEW_SIZE, ge=2)
     """The fewest subjects that a view may have."""
-    methods: Several[str] = Field(default=["vahl", "logistic"])
+    methods: Several[str] = Field(default=["vahl_plus", "vahl", "logistic"])
     """Method names, the primary one first; or `all`."""
     controls: bool = True
     """Add the methods `availability` and, if there are covariates, `covariates`."""

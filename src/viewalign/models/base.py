@@ -61,6 +61,12 @@ class Method(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Beside two other labels, -1 marks an unlabelled subject, as in `sklearn.semi_supervised`."""
+        values, labels = self._checked(X, y)
+        used = (labels != UNLABELLED) | self.transductive
+        self._fit(values[used], labels[used])
+        return self
+
+    def _checked(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         values, y = validate_data(self, X, y, dtype=np.float64, ensure_all_finite="allow-nan")
         check_classification_targets(y)
         classes = np.unique(y)
@@ -69,9 +75,7 @@ class Method(ClassifierMixin, BaseEstimator):
             raise ValueError(f"Only binary classification is supported, but y has {len(classes)} class(es).")
         self.layout_ = Layout.resolve(self.modalities, values.shape[1], getattr(self, "feature_names_in_", None))
         labels = np.select([y == self.classes_[0], y == self.classes_[1]], [0, 1], UNLABELLED)
-        used = (labels != UNLABELLED) | self.transductive
-        self._fit(self.layout_.select(values[used]), labels[used])
-        return self
+        return self.layout_.select(values), labels
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         """A score for each subject; above 0 means `classes_[1]`."""

@@ -30,7 +30,7 @@ class ISFS(Method):
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
         self.scaling_ = Scaling.fit(X)
         tasks = view_subtasks(self.scaling_.filled(X), y, self.layout_.has(X), self.layout_)
-        source = np.repeat(np.arange(len(self.layout_.blocks)), [len(block) for block in self.layout_.blocks.values()])
+        source = self.layout_.modality_of_column
         self.coef_, self.source_weights_, self.history_ = bilevel_fit(list(tasks.values()), source, self.fraction)
         self.selected_ = self.coef_ != 0 if self.coef_.any() else np.ones(X.shape[1], bool)
         self.forest_ = RandomForestClassifier(200, random_state=self.random_state).fit(self._selected(X), y)

@@ -29,6 +29,11 @@ class Layout:
         ends = np.cumsum([len(block) for block in columns.values()])
         return cls(source, dict(zip(columns, np.split(np.arange(len(source)), ends[:-1]), strict=True)))
 
+    @property
+    def modality_of_column(self) -> np.ndarray:
+        """Each column's modality, by number."""
+        return np.repeat(np.arange(len(self.blocks)), [len(block) for block in self.blocks.values()])
+
     def select(self, X: np.ndarray) -> np.ndarray:
         return X[:, self.source]
 

@@ -17,6 +17,7 @@ from viewalign.models.isfs import ISFS
 from viewalign.models.logistic import ElasticNetLogistic
 from viewalign.models.msc import MSC
 from viewalign.models.vahl import VAHL
+from viewalign.models.vahl_plus import VAHLPlus
 from viewalign.models.vahl_variants import CompleteCaseVAHL, EuclideanVAHL
 
 
@@ -41,6 +42,7 @@ FILTER = {"n_features": [5, 10, 20, 40, 80]}
 GROUP_LASSO = {"fraction": sorted([*_decades(-5, 1), 0.03, 0.2, 0.4], reverse=True)}
 
 METHODS = {
+    "vahl_plus": Entry(VAHLPlus(), "per-view hypergraph, linear and kernel models, aligned by held-out skill", {}),
     "vahl": Entry(VAHL(), "view-aligned hypergraph learning", VAHC),
     "vahl_euclidean": Entry(EuclideanVAHL(), "VAHL with nearest-neighbour hyperedges", VAHC),
     "vahl_unaligned": Entry(VAHL(mu=0.0), "VAHL without its alignment term", LAM),

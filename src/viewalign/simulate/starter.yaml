@@ -25,7 +25,7 @@ tasks:
   # MCI_vs_NC: {positive: [pMCI, sMCI], negative: [NC]}
 
 # The first is the primary method, which the report leads with. Or: all
-# methods: [vahl, logistic]
+# methods: [vahl_plus, vahl, logistic]
 
 # Columns of the subjects table.
 covariates: [age, sex]      # for a control that sees nothing else
