@@ -16,6 +16,7 @@ include: "workflow/rules/images.smk"
 include: "workflow/rules/features.smk"
 include: "workflow/rules/hypergraphs.smk"
 include: "workflow/rules/evaluation.smk"
+include: "workflow/rules/models.smk"
 include: "workflow/rules/spectral.smk"
 include: "workflow/rules/report.smk"
 

@@ -58,3 +58,37 @@ def run(config: Path, snakemake_options: tuple[str, ...]) -> None:
     study = ["--snakefile", str(WORKFLOW / "Snakefile"), "--configfile", str(config.absolute())]
     defaults = ["--cores", "all", "--rerun-incomplete"]
     os.execv(sys.executable, [sys.executable, "-P", "-m", "snakemake", *study, *defaults, *snakemake_options])
+
+
+def _by_modality(_: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Path]:
+    named = {name: Path(path).expanduser() for name, _, path in (pair.partition("=") for pair in pairs) if path}
+    if len(named) < len(pairs):
+        raise click.BadParameter("expected NAME=PATH, once for each modality.", param=option)
+    return named
+
+
+@main.command()
+@click.argument("model", type=FILE)
+@click.option(
+    "--table", "tables", multiple=True, metavar="NAME=FILE", callback=_by_modality, help="A modality's table."
+)
+@click.option(
+    "--images", multiple=True, metavar="NAME=PATTERN", callback=_by_modality, help="Its images, with {subject}."
+)
+@click.option("--subjects", type=FILE, help="A table of any covariates or intracranial volumes that the model needs.")
+@click.option("--out", type=FILE, required=True, help="The TSV to write.")
+def predict(model: Path, tables: dict[str, Path], images: dict[str, Path], subjects: Path | None, out: Path) -> None:
+    """Score new subjects, with whichever modalities each one has."""
+    from viewalign.files import write_tsv
+    from viewalign.prediction.model_file import load_model
+    from viewalign.prediction.predict import predict
+    from viewalign.progress import show_progress
+
+    if out.resolve() in {path.resolve() for path in (model, subjects, *tables.values()) if path}:
+        raise InputError(f"--out {out} would overwrite an input.")
+    show_progress()
+    table, notes = predict(load_model(model), tables, images, subjects)
+    write_tsv(table, out)
+    for note in notes:
+        click.echo(f"Note: {note}", err=True)
+    click.echo(f"Wrote {len(table)} subjects to {out}.")

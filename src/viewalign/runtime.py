@@ -10,6 +10,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from viewalign.errors import InputError
+from viewalign.progress import show_progress
 
 
 @contextmanager
@@ -19,6 +20,7 @@ def running(snakemake: Any) -> Iterator[Any]:
     BLAS gets one thread, as its sums would otherwise depend on the number of cores.
     """
     log = Path(snakemake.log[0])
+    show_progress(f"{log.with_suffix('').relative_to('logs')}: ")
     with log.open("w", encoding="utf-8") as file, redirect_stdout(file), redirect_stderr(file), threadpool_limits(1):
         try:
             yield snakemake.params.settings

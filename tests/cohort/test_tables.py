@@ -20,7 +20,7 @@ def read(tmp_path):
         if text is not None:
             (tmp_path / file).write_bytes(text if isinstance(text, bytes) else text.encode())
         cohort = Subjects.read(SubjectsTable(table=tmp_path / "subjects.csv"))
-        features, notes = read_modality("CSF", TableModality(table=tmp_path / file, **settings), cohort)
+        features, _, notes = read_modality("CSF", TableModality(table=tmp_path / file, **settings), cohort)
         table = pd.DataFrame(features.values, features.subjects, features.names)
         table.attrs["notes"] = " ".join(map(str, notes))
         return table

@@ -29,7 +29,7 @@ def test_a_file_that_is_no_image_is_named_before_any_work_unless_excluded(tmp_pa
         config = write_image_study(tmp_path, exclude_subjects=excluded)
         (tmp_path / "pet/P003.nii.gz").write_text("<html>Access denied</html>")
         if excluded:
-            assert len(make_plan(config).images["PET"].scans) == 29
+            assert len(make_plan(config).cohort.images["PET"].scans) == 29
         else:
             with pytest.raises(InputError, match=r"P003: .*P003\.nii\.gz: cannot be read"):
                 make_plan(config)

@@ -61,7 +61,7 @@ def test_a_view_of_one_class_is_announced(study):
 
 def test_a_fingerprint_follows_the_values_not_the_file(study):
     def fingerprints():
-        return [modality.fingerprint for modality in make_plan(study).tables.values()]
+        return [modality.fingerprint for modality in make_plan(study).cohort.tables.values()]
 
     edit_table(study.parent / "csf.csv", lambda table: table.round(4))
     before = fingerprints()

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from viewalign.errors import InputError, listing
@@ -40,3 +40,19 @@ def match_ids(found: Sequence[str], subjects: Sequence[str], source: str | Path)
             f"the subjects table has {listing(subjects, 3)}."
         )
     return {text: subject for subject, text in matched.items()}
+
+
+def common_spellings(sources: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    """With no subjects table to go by: each ID in these files, and the first spelling of it."""
+    spellings: dict[str, dict[str, None]] = defaultdict(dict)
+    for ids in sources.values():
+        for text in ids:
+            spellings[loose_id(text)][text] = None
+    common: dict[str, str] = {}
+    for texts in spellings.values():
+        # Two spellings within one file are two people, and no third spelling can be told apart.
+        side_by_side = max(len(texts.keys() & set(ids)) for ids in sources.values()) if len(texts) > 1 else 1
+        if 1 < side_by_side < len(texts):
+            raise InputError(f"The IDs {listing(texts)} in {listing(sources)} cannot be matched up.")
+        common |= {text: text if side_by_side > 1 else next(iter(texts)) for text in texts}
+    return common

@@ -3,7 +3,7 @@
 import glob
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from viewalign.cohort.identifiers import loose_id, match_ids
@@ -25,25 +25,35 @@ def find_scans(name: str, source: ImageModality, subjects: Subjects) -> tuple[di
         return find_by_pattern(name, source.images, subjects)
     if source.manifest:
         found = _in_manifest(source.manifest, source.path_column, subjects)
-        return _one_each(name, found, source.manifest, subjects, "Keep one row a subject.")
+        return _one_each(name, found, source.manifest, subjects.ids.tolist(), "Keep one row a subject.")
     assert source.bids
     advice = "Choose with `session:`, `tracer:` or `entities:`."
-    return _one_each(name, _in_bids(source.bids, source), source.bids, subjects, advice)
+    return _one_each(name, _in_bids(source.bids, source), source.bids, subjects.ids.tolist(), advice)
 
 
 def find_by_pattern(name: str, pattern: Path, subjects: Subjects) -> tuple[dict[str, Path], list[Note]]:
-    return _one_each(name, _by_pattern(pattern, subjects), pattern, subjects, "Narrow the pattern.")
+    return _one_each(
+        name, _by_pattern(pattern, subjects.ids.tolist()), pattern, subjects.ids.tolist(), "Narrow the pattern."
+    )
+
+
+def scans_by_id(name: str, pattern: Path, known: Sequence[str]) -> dict[str, Path]:
+    """For subjects in no cohort: each ID as the paths spell it. `known` IDs help to tell where one ends."""
+    if "{subject}" not in str(pattern):
+        raise InputError(f"The path {str(pattern)!r} needs {{subject}} where the ID goes.")
+    found = sorted(_by_pattern(pattern, known))
+    return _one_each(name, iter(found), pattern, sorted({text for text, _ in found}), "Narrow the pattern.")[0]
 
 
 def _one_each(
-    name: str, found: Found, place: Path, subjects: Subjects, advice: str
+    name: str, found: Found, place: Path, ids: Sequence[str], advice: str
 ) -> tuple[dict[str, Path], list[Note]]:
     candidates = defaultdict(list)
     for text, path in sorted(found):
         candidates[text].append(path)
     if not candidates:
         raise InputError(f"{place}: no file of {name!r} was found.")
-    subject_of = match_ids(list(candidates), subjects.ids.tolist(), place)
+    subject_of = match_ids(list(candidates), ids, place)
     for text, subject in subject_of.items():
         if len(candidates[text]) > 1:
             raise InputError(
@@ -53,12 +63,12 @@ def _one_each(
     return files, strangers_note(name, [text for text in candidates if text not in subject_of])
 
 
-def _by_pattern(pattern: Path, subjects: Subjects) -> Found:
+def _by_pattern(pattern: Path, ids: Sequence[str]) -> Found:
     pieces = [piece.split("*") for piece in str(pattern).split("{subject}")]
     wildcard = re.sub(r"\*+", "*", "*".join("*".join(map(glob.escape, piece)) for piece in pieces))
     first, *rest = ("[^/]*?".join(map(re.escape, piece)) for piece in pieces)
     # Beside a *, it is unclear where an ID ends, so the cohort's own IDs are tried first, longest first.
-    known = "|".join(map(re.escape, sorted(subjects.ids.tolist(), key=len, reverse=True)))
+    known = "|".join(map(re.escape, sorted(ids, key=len, reverse=True))) or "(?!)"
     readings = [
         re.compile(f"{first}(?P<id>{id}){'(?P=id)'.join(rest)}") for id in (rf"(?<!\d)(?:{known})(?!\d)", "[^/]+?")
     ]

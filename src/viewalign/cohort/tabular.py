@@ -19,8 +19,8 @@ MOST_CATEGORIES = 100
 FEWEST_ROWS_TO_JUDGE = 10
 
 
-def read_modality(name: str, source: TableModality, subjects: Subjects) -> tuple[Features, list[Note]]:
-    """The features of the cohort's subjects who have any, and what the user should know of them."""
+def read_modality(name: str, source: TableModality, subjects: Subjects) -> tuple[Features, list[str], list[Note]]:
+    """The features of the cohort's subjects who have any, their source columns, and notes for the user."""
     table = read_table(source, subjects.table.ids.name)
     columns, notes = feature_columns(name, table, source, subjects.label_column)
     subject_of = match_ids(table.ids.tolist(), subjects.ids.tolist(), source.table)
@@ -38,7 +38,7 @@ def read_modality(name: str, source: TableModality, subjects: Subjects) -> tuple
     if empty.any():
         notes.append(Note(f"{name}: nobody has a value for {listing(values.columns[empty])}."))
     has = values.notna().any(axis=1)
-    return Features(ids[has].to_numpy(str), values.columns.to_numpy(str), values[has].to_numpy(float)), notes
+    return Features(ids[has].to_numpy(str), values.columns.to_numpy(str), values[has].to_numpy(float)), columns, notes
 
 
 def feature_columns(name: str, table: Table, source: TableModality, label: str) -> tuple[list[str], list[Note]]:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Discriminator, Field, PositiveFloat, PositiveInt, Tag, field_validator, model_validator
 
+from viewalign.config.external import with_inherited_settings
 from viewalign.config.fields import Location, Name, Section, Several, word_or_details
 from viewalign.config.images import CustomAtlas, ImageModality, Registration
 from viewalign.config.spectral import Spectral
@@ -70,6 +71,12 @@ class HypergraphSettings(Section):
     """The hyperedges' sizes in vahl_euclidean."""
 
 
+class External(Section):
+    subjects: SubjectsTable
+    modalities: dict[Name, Modality] = Field(min_length=1)
+    """Any of the main cohort's modalities. Each inherits the settings that define its features."""
+
+
 class Config(Section):
     results: Location = Field(default=Path("results"), validate_default=True)
     """The folder for everything that a run writes."""
@@ -101,6 +108,9 @@ class Config(Section):
     hypergraph: HypergraphSettings = HypergraphSettings()
     evaluation: Evaluation = Evaluation()
     spectral: Spectral | None = None
+    external: External | None = None
+
+    _inherit = model_validator(mode="before")(with_inherited_settings)
 
     @field_validator("modalities", "tasks")
     @classmethod

@@ -27,6 +27,11 @@ def corrected_test(differences: np.ndarray, n_folds: float) -> dict[str, float]:
     return {"mean": mean, "low": mean - margin, "high": mean + margin, "p": p}
 
 
+def exact_interval(share: float, n: int) -> tuple[float, float]:
+    """For a metric of exactly 0 or 1, whose lack of spread is no proof of certainty."""
+    return tuple(stats.binomtest(int(share * n), n).proportion_ci(LEVEL))
+
+
 def folds_per_repeat(rows: pd.DataFrame) -> float:
     return rows.groupby("repeat").fold.nunique().mean()
 
@@ -40,8 +45,8 @@ def intervals(predictions: pd.DataFrame) -> pd.DataFrame:
         for metric in METRICS:
             test = corrected_test(by_fold[metric].to_numpy(), folds_per_repeat(scored))
             mean, low, high = test["mean"], max(test["low"], 0.0), min(test["high"], 1.0)
-            if mean in (0, 1) and smaller_class:  # no spread is no proof of certainty
-                low, high = stats.binomtest(int(mean * smaller_class), smaller_class).proportion_ci(LEVEL)
+            if mean in (0, 1) and smaller_class:
+                low, high = exact_interval(mean, smaller_class)
             rows.append((method, metric, mean, low, high))
     return pd.DataFrame(rows, columns=["method", "metric", "mean", "low", "high"])
 

@@ -12,6 +12,7 @@ from viewalign.imaging.recipe import Recipe, Ruler
 from viewalign.imaging.record import ScanRecord, load_records, recorded, save_records
 from viewalign.imaging.regions import Regions
 from viewalign.imaging.volume import Volume
+from viewalign.progress import progress
 
 
 def measure_scan(path: Path, recipe: Recipe) -> ScanRecord:
@@ -37,7 +38,7 @@ def measure_scans(scans: Mapping[str, tuple[Path, str]], recipe: Recipe, store: 
     Records are kept in `store` under that digest, so a scan is not measured again when its batch changes.
     """
     records: dict[str, ScanRecord] = {}
-    for subject, (path, key) in scans.items():
+    for subject, (path, key) in progress(scans.items(), "scans"):
         kept = store / f"{key}.json"
         if not kept.exists():
             print(f"Measuring {path}")

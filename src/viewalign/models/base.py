@@ -14,6 +14,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from viewalign.models.layout import Layout, Modalities
+from viewalign.progress import progress
 
 if TYPE_CHECKING:
     from viewalign.cohort.views import View
@@ -106,7 +107,7 @@ class Method(ClassifierMixin, BaseEstimator):
         self, X: np.ndarray, trials: Sequence[Trial], cached: Mapping[View, Hypergraph]
     ) -> list[list[Outcome]]:
         """The outcome of each trial at each of its grid points. Override this to share work."""
-        return [list(self._run_trial(X, trial)) for trial in trials]
+        return [list(self._run_trial(X, trial)) for trial in progress(trials, "training sets")]
 
     def _run_trial(self, X: np.ndarray, trial: Trial) -> Iterator[Outcome]:
         for point in trial.grid:

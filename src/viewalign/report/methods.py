@@ -91,6 +91,8 @@ def _evaluation(outline: Outline, runs: pd.DataFrame) -> str:
         "Intervals and tests of the AUC used the corrected resampled t statistic (Nadeau and Bengio 2003), with Holm's "
         "adjustment over each task's comparisons."
     )
+    if outline.settings["external"]:
+        sentences.append("vahl_plus was then fitted on the whole cohort, frozen, and applied to a second cohort.")
     if evaluation["permutations"]:
         within = evaluation["group"] or "fold"
         sentences.append(

@@ -12,6 +12,7 @@ from viewalign.report.cohort import cohort_section, image_cautions, image_sectio
 from viewalign.report.exhibit import Section
 from viewalign.report.html import render
 from viewalign.report.methods import methods_section
+from viewalign.report.model import model_sections
 from viewalign.report.outline import Outline
 from viewalign.report.performance import (
     ablations,
@@ -37,7 +38,8 @@ def write_report(
     answer = answer_table(tasks, found["permutations"].reindex(columns=["task", "AUC"]))
     warnings = [text for task in tasks for text in cautions(task)] + outline.notes
     sections = [Section("Ranking", exhibits=[ranking(task) for task in tasks]), cohort_section(outline)]
-    sections += [_task_section(task) for task in tasks]
+    for task in tasks:
+        sections += [_task_section(task), *model_sections(task, found["weights"], found["external"])]
     if len(scans := found["scan_counts"]):
         warnings += image_cautions(scans)
         sections.append(image_section(scans))

@@ -18,7 +18,15 @@ def weight_exhibits(
     name: str, title: str, caption: str, weights: pd.DataFrame, atlas: AtlasSource | None
 ) -> list[Exhibit]:
     """`weights` has the column `feature`, and one more for each set of weights; the last one orders the bars."""
-    exhibits = [Exhibit(name, title, f"{caption} The {MOST_BARS} largest are shown.", weights, _draw_bars)]
+    exhibits = [
+        Exhibit(
+            name,
+            title,
+            caption + f" The {MOST_BARS} largest are shown." * (len(weights) > MOST_BARS),
+            weights,
+            _draw_bars,
+        )
+    ]
     if atlas:
         on_brain = "The same weights, seen through the brain: each line of sight shows its largest."
         size = (6.2, 2.1 * (weights.shape[1] - 1))
@@ -48,7 +56,8 @@ def _draw_bars(figure: Figure, weights: pd.DataFrame) -> None:
     axes.set_yticks(range(len(largest)), [shortened(name) for name in largest.feature])
     axes.axvline(0, color="grey", linewidth=0.8)
     axes.locator_params(axis="x", nbins=4)
-    figure.legend(loc="outside lower center", ncols=len(sets))
+    if len(sets) > 1:
+        figure.legend(loc="outside lower center", ncols=len(sets))
 
 
 def _draw_brain(atlas: Atlas, figure: Figure, weights: pd.DataFrame) -> None:

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 
 from viewalign.study.paths import PACKAGE
 
-PLUMBING = ("config", "errors", "files", "runtime", "threads")  # a change to these changes no number
+PLUMBING = ("config", "errors", "files", "progress", "runtime", "threads")  # a change to these changes no number
 NUMERICAL_LIBRARIES = ("numpy", "scipy", "scikit-learn")
 
 

@@ -1,6 +1,7 @@
 """The jobs that take images to features."""
 
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 from zlib import crc32
 
@@ -26,7 +27,12 @@ class ImageJobs:
         self._registration = plan.config.registration
         self._digests = FileDigests(plan.config.results / FILE_DIGESTS)
         records = {}
-        for name, images in plan.images.items():
+        plans = {
+            name + suffix: replace(images, anatomy=images.anatomy and images.anatomy + suffix)
+            for suffix, cohort in plan.cohorts.items()
+            for name, images in cohort.images.items()
+        }
+        for name, images in plans.items():
             raw = images.source.space == "native"
             records[name] = self._add_raw(name, images) if raw else self._add_batches(name, images)
             self.image_features.add(
@@ -42,10 +48,16 @@ class ImageJobs:
                 {},
                 {"records": [path for paths in records.values() for path in paths]},
                 records=records,
-                excluded={name: images.excluded for name, images in plan.images.items()},
-                accepted={name: images.accepted for name, images in plan.images.items()},
-                labels=dict(zip(plan.subjects.ids.tolist(), plan.subjects.labels.tolist(), strict=True)),
-                simulated=plan.subjects.simulated,
+                excluded={name: images.excluded for name, images in plans.items()},
+                accepted={name: images.accepted for name, images in plans.items()},
+                labels={
+                    subject: label
+                    for cohort in plan.cohorts.values()
+                    for subject, label in zip(
+                        cohort.subjects.ids.tolist(), cohort.subjects.labels.tolist(), strict=True
+                    )
+                },
+                simulated=plan.cohort.subjects.simulated,
             )
         self._digests.save()
 

@@ -39,12 +39,13 @@ class ImagePlan:
         return np.array(list(self.scans), dtype=str)
 
     @property
-    def n_features(self) -> int:
-        return len(self.recipe.atlas.features().names)
+    def feature_names(self) -> list[str]:
+        return list(self.recipe.atlas.features().names)
 
 
-def plan_images(config: Config, subjects: Subjects, path: Path) -> dict[str, ImagePlan]:
-    sources = {name: source for name, source in config.modalities.items() if isinstance(source, ImageModality)}
+def plan_images(
+    sources: dict[str, ImageModality], config: Config, subjects: Subjects, path: Path
+) -> dict[str, ImagePlan]:
     atlas = _atlas(config.atlas) if isinstance(config.atlas, CustomAtlas) else AtlasSource()
     if config.registration.template:
         open_image(config.registration.template)

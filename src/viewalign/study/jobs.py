@@ -12,6 +12,7 @@ from viewalign.models.registry import CONTROLS
 from viewalign.study import paths
 from viewalign.study.experiment import ExperimentRecipe
 from viewalign.study.image_jobs import ImageJobs
+from viewalign.study.model_jobs import ModelJobs
 from viewalign.study.outline import outline
 from viewalign.study.plan import Plan
 from viewalign.study.spectral_jobs import SpectralJobs
@@ -26,6 +27,7 @@ class Jobs:
     def __init__(self, plan: Plan) -> None:
         self.images = ImageJobs(plan)
         self.spectral = SpectralJobs(plan)
+        self.models = ModelJobs(plan)
         self.table_features = Stage("table_features", paths.FEATURES)
         self.covariates = Stage("covariates", paths.COVARIATES)
         self.splits = Stage("splits", paths.SPLITS)
@@ -35,11 +37,16 @@ class Jobs:
         self.metrics = Stage("metrics", paths.PREDICTIONS)
         self.report = Stage("report", paths.REPORT)
 
-        self._plan, config = plan, plan.config
-        self._features = {name: paths.FEATURES.format(modality=file_name(name)) for name in plan.modalities}
-        for name, table in plan.tables.items():
-            source = {"source": config.modalities[name], "subjects": config.subjects}
-            self.table_features.add({"modality": file_name(name)}, {}, name=name, contents=table.fingerprint, **source)
+        self._plan = plan
+        self._features = {name: paths.features_of(name) for name in plan.cohort.modalities}
+        for suffix, cohort in plan.cohorts.items():
+            for name, table in cohort.tables.items():
+                source = {
+                    "source": table.source,
+                    "subjects": cohort.subjects.table.source,
+                    "contents": table.fingerprint,
+                }
+                self.table_features.add({"modality": file_name(name + suffix)}, {}, name=name, **source)
         if plan.covariates:
             self.covariates.add({}, {}, features=plan.covariates)
         for name, task in plan.tasks.items():
@@ -54,13 +61,21 @@ class Jobs:
                 "scan_counts": self.images.qc,
                 "spectral": self.spectral.spectral_summary,
                 "permutations": self.permute,
+                "external": self.models.external,
             }
             inputs = {name: stage.outputs for name, stage in (extras | {"runs": self.evaluate}).items()}
-            self.report.add({}, inputs, outline=outline(plan))
+            self.report.add({}, inputs | {"weights": self.models.weights}, outline=outline(plan))
 
     @property
     def targets(self) -> list[str]:
-        last = (self.images.qc, self.spectral.spectral_summary, self.splits, self.metrics, self.report)
+        last = (
+            self.images.qc,
+            self.spectral.spectral_summary,
+            self.splits,
+            self.models.final_model,
+            self.metrics,
+            self.report,
+        )
         return [*self._features.values(), *(output for stage in last for output in stage.outputs)]
 
     def _add_runs(self, task_name: str, name: str) -> None:
@@ -85,7 +100,7 @@ class Jobs:
             for view, members in estimator.hypergraph_views(task.has).items():
                 cached[view] = self._add_hypergraph(task_name, view, task.subjects[members], builder)
         features = {name: paths.COVARIATES} if name == "covariates" else self._features
-        nuisance = None if name in CONTROLS else self._plan.nuisance_of(task.subjects)
+        nuisance = None if name in CONTROLS else self._plan.cohort.nuisance_of(task.subjects)
         recipe = ExperimentRecipe(method.grid, task.subjects, list(features), list(cached), nuisance)
         inputs = {"features": list(features.values()), "hypergraphs": list(cached.values())}
         return inputs, {"worker": estimator, "recipe": recipe, "y": task.y}
@@ -97,5 +112,5 @@ class Jobs:
             worker=builder,
             modalities=view,
             subjects=subjects,
-            nuisance=self._plan.nuisance_of(subjects),
+            nuisance=self._plan.cohort.nuisance_of(subjects),
         )

@@ -29,8 +29,8 @@ def outline(plan: Plan) -> Outline:
     if plan.config.evaluation.splits or plan.config.evaluation.leave_one_group_out:
         del settings["evaluation"]["folds"], settings["evaluation"]["repeats"]
     return Outline(
-        simulated=plan.subjects.simulated,
-        n_subjects=len(plan.subjects.ids),
+        simulated=any(cohort.subjects.simulated for cohort in plan.cohorts.values()),
+        n_subjects=len(plan.cohort.subjects.ids),
         modalities=modality_counts(plan).to_dict("list"),
         tasks={name: _task(plan, task) for name, task in plan.tasks.items()},
         methods={

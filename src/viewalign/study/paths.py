@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from viewalign.files import file_name
+
 PACKAGE = Path(__file__).parents[1]
 # A wheel carries the workflow inside the package; a checkout has it at the top.
 WORKFLOW = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parents[1]
@@ -21,6 +23,10 @@ HYPERGRAPH = "hypergraphs/{task}/{view}.npz"
 SPLITS = "splits/{task}.tsv"
 RUN = "work/runs/{task}/{method}/{repeat}.json"
 PERMUTATIONS = "work/permutations/{task}/{batch}.json"
+MODEL = "models/{task}.npz"
+MODEL_WEIGHTS = "work/weights/{task}.json"
+EXTERNAL_TABLE = "external/{task}.tsv"
+EXTERNAL_RUN = "work/external/{task}.json"
 EMBEDDINGS = "spectral/embeddings/{rank}.npz"
 READOUT = "work/readout/{task}/{repeat}.json"
 SPECTRAL_TABLES = "spectral/tables"
@@ -36,3 +42,7 @@ SETTINGS = "settings.json"
 # Snakemake trusts any output of which it has no record. Every first job takes this file as an input,
 # so if those records are lost, it is lost with them, comes back newer, and everything is redone.
 RECORDS_MARK = ".snakemake/records-begin"
+
+
+def features_of(modality: str) -> str:
+    return FEATURES.format(modality=file_name(modality))

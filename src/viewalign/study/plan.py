@@ -1,25 +1,21 @@
 """The plan: all that must be known of a study before its jobs can be listed."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from viewalign.cohort.covariates import covariate_features, read_column
 from viewalign.cohort.features import Features
 from viewalign.cohort.notes import Note
-from viewalign.cohort.subjects import Subjects
-from viewalign.cohort.tabular import read_modality
 from viewalign.config.loading import load_config
 from viewalign.config.schema import Config
-from viewalign.config.tables import TableModality
 from viewalign.errors import InputError, within
 from viewalign.imaging.recipe import AtlasSource
-from viewalign.study.fingerprint import digest
-from viewalign.study.images import ImagePlan, plan_images
+from viewalign.study.cohort import CohortPlan, plan_cohort
+from viewalign.study.external import SUFFIX, ExternalPlan, plan_external
 from viewalign.study.methods import MethodPlan, plan_methods
 from viewalign.study.protocol import Protocol
 from viewalign.study.spectral import SpectralPlan, plan_spectral
@@ -29,42 +25,29 @@ FEWEST_TO_SUSPECT_A_COPY = 20
 
 
 @dataclass(frozen=True)
-class TablePlan:
-    subjects: np.ndarray
-    n_features: int
-    fingerprint: str  # of the contents, whatever the files' names and dates
-    notes: list[Note]
-
-
-@dataclass(frozen=True)
 class Plan:
     config: Config
-    subjects: Subjects
-    tables: dict[str, TablePlan]
-    images: dict[str, ImagePlan]
+    cohort: CohortPlan
     tasks: dict[str, TaskPlan]
     methods: dict[str, MethodPlan]
     columns: dict[str, pd.Series]  # of the subjects table, for the report: the covariates and the subgroups
     covariates: Features | None  # for the control
-    nuisance: Features | None  # to regress out
-    spectral: SpectralPlan | None = None
+    spectral: SpectralPlan | None
+    external: ExternalPlan | None
 
-    def nuisance_of(self, subjects: np.ndarray) -> np.ndarray | None:
-        return self.nuisance.rows(subjects) if self.nuisance else None
+    @property
+    def cohorts(self) -> dict[str, CohortPlan]:
+        """By the suffix that their modalities' names take in results."""
+        return {"": self.cohort} | ({SUFFIX: self.external.cohort} if self.external else {})
 
     @property
     def atlases(self) -> dict[str, AtlasSource]:
         """For each modality whose features are places in the brain."""
-        return {name: images.recipe.atlas for name, images in self.images.items()}
-
-    @property
-    def modalities(self) -> dict[str, TablePlan | ImagePlan]:
-        """In the config's order."""
-        return {name: self.tables.get(name) or self.images[name] for name in self.config.modalities}
+        return {name: images.recipe.atlas for name, images in self.cohort.images.items()}
 
     @property
     def notes(self) -> list[Note]:
-        parts: list[Any] = [*self.modalities.values(), *self.tasks.values(), *self.methods.values(), self.spectral]
+        parts: list[Any] = [self.cohort, *self.tasks.values(), *self.methods.values(), self.spectral, self.external]
         return [note for part in parts if part for note in part.notes]
 
 
@@ -73,31 +56,22 @@ def make_plan(path: str | Path, overrides: Mapping[str, Any] | None = None) -> P
     path = Path(path).absolute()
     config = load_config(path, overrides)
     _check_results_folder(config, path)
-    subjects = Subjects.read(config.subjects)
-    sources = {name: source for name, source in config.modalities.items() if isinstance(source, TableModality)}
-    read = {name: read_modality(name, source, subjects) for name, source in sources.items()}
-    tables = {
-        name: TablePlan(features.subjects, len(features.names), digest(features), notes)
-        for name, (features, notes) in read.items()
-    }
+    cohort = plan_cohort(config.subjects, config.modalities, config, path)
+    subjects = cohort.subjects
     columns = {name: read_column(subjects, name) for name in [*config.covariates, *config.subgroups]}
-    covariates, nuisance = (
-        covariate_features(subjects, names) if names else None for names in (config.covariates, config.regress_out)
-    )
-    plan = Plan(config, subjects, tables, plan_images(config, subjects, path), {}, {}, columns, covariates, nuisance)
-    has = {name: np.isin(subjects.ids, modality.subjects) for name, modality in plan.modalities.items()}
+    covariates = covariate_features(subjects, config.covariates) if config.covariates else None
     protocol = Protocol(config, subjects)
     with within(path):
-        tasks = {name: plan_task(name, config, subjects, has, protocol) for name in config.tasks}
+        tasks = {name: plan_task(name, config, subjects, cohort.has, protocol) for name in config.tasks}
         methods = plan_methods(config, tasks)
-    for name, (features, _) in read.items():
+    for table in cohort.tables.values():
         for task in tasks.values():
-            _refuse_copies_of_the_label(features, task, sources[name].table)
-    sizes = {name: (modality.subjects, modality.n_features) for name, modality in plan.modalities.items()}
-    values = {name: features for name, (features, _) in read.items()}
+            _refuse_copies_of_the_label(table.features, task, table.source.table)
     with within(f"{path}: spectral"):
-        spectral = plan_spectral(config, subjects, sizes, values, tasks, protocol) if config.spectral else None
-    return replace(plan, tasks=tasks, methods=methods, spectral=spectral)
+        spectral = plan_spectral(config, cohort, tasks, protocol) if config.spectral else None
+    with within(f"{path}: external"):
+        external = plan_external(config, cohort, methods, path) if config.external else None
+    return Plan(config, cohort, tasks, methods, columns, covariates, spectral, external)
 
 
 def _check_results_folder(config: Config, path: Path) -> None:

@@ -16,6 +16,7 @@ from viewalign.config.schema import Config
 from viewalign.config.spectral import Spectral
 from viewalign.errors import InputError, listing, suggestion
 from viewalign.evaluation.folds import Split
+from viewalign.study.cohort import CohortPlan
 from viewalign.study.fingerprint import digest
 from viewalign.study.protocol import Protocol, check_training_sets
 from viewalign.study.tasks import TaskPlan
@@ -47,14 +48,11 @@ class SpectralPlan:
 
 def plan_spectral(
     config: Config,
-    subjects: Subjects,
-    modalities: Mapping[str, tuple[np.ndarray, int]],
-    tables: Mapping[str, Features],
+    cohort: CohortPlan,
     tasks: Mapping[str, TaskPlan],
     protocol: Protocol,
 ) -> SpectralPlan:
-    """`modalities` gives each one's subjects and number of features."""
-    settings = config.spectral
+    settings, modalities = config.spectral, cohort.modalities
     assert settings
     used = [name for name in (settings.primary, settings.secondary, settings.supplementary) if isinstance(name, str)]
     for name in used:
@@ -62,16 +60,16 @@ def plan_spectral(
             raise InputError(f"unknown modality {name!r}. {suggestion(name, modalities)}")
     if len(set(used)) < len(used):
         raise InputError("primary, secondary and supplementary must be different modalities.")
-    everyone, n_features = modalities[settings.primary]
+    everyone, n_features = modalities[settings.primary].subjects, len(modalities[settings.primary].feature_names)
     if len(everyone) > MOST_SUBJECTS:
         raise InputError(f"{len(everyone)} subjects have {settings.primary}, and the limit is {MOST_SUBJECTS}.")
 
     fingerprint = None
     notes: list[Note] = []
     if isinstance(settings.secondary, str):
-        secondary, width = modalities[settings.secondary]
+        secondary, width = modalities[settings.secondary].subjects, len(modalities[settings.secondary].feature_names)
     else:
-        connectomes, notes = read_connectomes(settings.secondary.matrices, subjects)
+        connectomes, notes = read_connectomes(settings.secondary.matrices, cohort.subjects)
         secondary, width, fingerprint = connectomes.subjects, connectomes.matrices.shape[1], digest(connectomes)
     shared = np.isin(everyone, secondary).sum()
     if shared < len(everyone):
@@ -80,7 +78,7 @@ def plan_spectral(
         )
     if (
         settings.supplementary
-        and (count := np.isin(everyone, modalities[settings.supplementary][0]).sum()) < FEWEST_SUPPLEMENTARY
+        and (count := np.isin(everyone, modalities[settings.supplementary].subjects).sum()) < FEWEST_SUPPLEMENTARY
     ):
         raise InputError(
             f"{count} subjects have both {settings.primary} and {settings.supplementary}; {FEWEST_SUPPLEMENTARY} "
@@ -93,8 +91,10 @@ def plan_spectral(
 
     targets = [_classes(name, task, everyone) for name, task in tasks.items()]
     if settings.target:
-        targets.append(_continuous(settings.target, config, subjects, everyone, protocol))
-        _refuse_input_as_target(targets[-1], {name: tables[name] for name in used if name in tables})
+        targets.append(_continuous(settings.target, config, cohort.subjects, everyone, protocol))
+        _refuse_input_as_target(
+            targets[-1], {name: table.features for name, table in cohort.tables.items() if name in used}
+        )
     if not targets:
         raise InputError("needs a task or a `target`.")
     return SpectralPlan(settings.model_copy(update=sizes), fingerprint, targets, notes)

@@ -1,7 +1,7 @@
 """The jobs of the spectral analysis."""
 
 from viewalign.files import file_name
-from viewalign.study.paths import EMBEDDINGS, FEATURES, READOUT, SPECTRAL_DIGEST
+from viewalign.study.paths import EMBEDDINGS, READOUT, SPECTRAL_DIGEST, features_of
 from viewalign.study.plan import Plan
 from viewalign.study.spectral import SpectralPlan
 from viewalign.study.stage import Stage
@@ -18,7 +18,7 @@ class SpectralJobs:
     def _add(self, plan: Plan, spectral: SpectralPlan) -> None:
         config, settings = plan.config, spectral.settings
         views = {
-            role: FEATURES.format(modality=file_name(name))
+            role: features_of(name)
             for role in ("primary", "secondary", "supplementary")
             if isinstance(name := getattr(settings, role), str)
         }
@@ -27,7 +27,7 @@ class SpectralJobs:
             "secondary": settings.secondary,
             "contents": spectral.connectomes,
             "subjects": config.subjects,
-            "nuisance": plan.nuisance,
+            "nuisance": plan.cohort.nuisance,
         }
         self.embed.add(
             {"rank": "unfused"}, {role: views[role] for role in views if role != "supplementary"}, r=None, **shared

@@ -44,7 +44,12 @@ def open_study(workflow: Any) -> Jobs:
 
 
 def _require_image_tools(plan: Plan, workflow: Any) -> None:
-    raw = [name for name, images in plan.images.items() if images.source.space == "native"]
+    raw = [
+        name
+        for cohort in plan.cohorts.values()
+        for name, images in cohort.images.items()
+        if images.source.space == "native"
+    ]
     if raw and not workflow.deployment_settings.deployment_method and not find_spec("ants"):
         raise InputError(
             f"The raw scans of {listing(raw)} need ANTs and a skull stripper. Install viewalign with its "

@@ -1,0 +1,24 @@
+"""The config's section for a second cohort."""
+
+from typing import Any
+
+# These say where and how one cohort's files are kept. Every other setting defines the features.
+OWN_TO_A_COHORT = {
+    *("table", "id", "sheet", "where", "decimal", "exclude", "images", "manifest", "path_column", "bids"),
+    *("session", "tracer", "entities", "masks", "exclude_subjects", "accept_subjects"),
+}
+
+
+def with_inherited_settings(config: Any) -> Any:
+    """A raw config in which each external modality has the main cohort's settings, unless it gives its own."""
+    try:
+        main, external = config["modalities"], config["external"]["modalities"]
+        merged = {
+            name: {key: value for key, value in main[name].items() if key not in OWN_TO_A_COHORT} | own
+            if name in main and ("table" in own) == ("table" in main[name])
+            else own
+            for name, own in external.items()
+        }
+    except (AttributeError, KeyError, TypeError):  # absent, or malformed in a way that the schema will name
+        return config
+    return config | {"external": config["external"] | {"modalities": merged}}

@@ -1,0 +1,28 @@
+"""Signs of life from long work, through the `viewalign` logger."""
+
+import logging
+import time
+from collections.abc import Iterable, Iterator, Sized
+from typing import TypeVar
+
+Item = TypeVar("Item")
+SECONDS_BETWEEN = 30
+
+
+def progress(items: Iterable[Item], unit: str, total: int | None = None) -> Iterator[Item]:
+    """The items, logging now and then how many are done. Short work logs nothing."""
+    total = len(items) if isinstance(items, Sized) else total
+    last = time.monotonic()
+    for done, item in enumerate(items, 1):
+        yield item
+        if time.monotonic() - last >= SECONDS_BETWEEN:
+            logging.getLogger("viewalign").info("%d of %s %s done", done, total, unit)
+            last = time.monotonic()
+
+
+def show_progress(prefix: str = "") -> None:
+    """Send it to the terminal."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter(prefix.replace("%", "%%") + "%(message)s"))
+    logging.getLogger("viewalign").addHandler(handler)
+    logging.getLogger("viewalign").setLevel(logging.INFO)

@@ -1,0 +1,79 @@
+import numpy as np
+import pytest
+from scipy.special import expit
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.linear_model import RidgeCV
+from sklearn.metrics import balanced_accuracy_score, roc_auc_score
+
+from support import MODALITIES, incomplete_cohort
+from viewalign import VAHLPlus
+from viewalign.models.plus.fusion import Fusion
+from viewalign.models.plus.learners import PENALTIES, ViewModel, hyperedges, ridge, smooth
+
+
+@pytest.mark.parametrize("width", [5, 80])
+def test_the_linear_learner_is_scikit_learns_leave_one_out_ridge(width):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(40, width)) + rng.normal(size=(40, 1))
+    y = (X[:, 0] + rng.normal(size=40) > 0).astype(float)
+    expected = RidgeCV(PENALTIES * np.sum((X - X.mean(axis=0)) ** 2)).fit(X, y - y.mean())
+    found, wanted = ridge(X, y - y.mean()), np.append(expected.coef_, expected.intercept_)
+    np.testing.assert_allclose(found / np.linalg.norm(found), wanted / np.linalg.norm(wanted), atol=1e-8)
+
+
+def test_the_kernel_learner_follows_kernel_ridge_on_a_ring():
+    X = np.random.default_rng(0).normal(size=(300, 2))
+    y = (np.linalg.norm(X, axis=1) > 1.2).astype(int)
+    scores = ViewModel.fit(X[:200], y[:200], weigh_features=False).scores(X[200:])
+    reference = KernelRidge(alpha=0.1, kernel="rbf", gamma=0.25).fit(X[:200], y[:200]).predict(X[200:])
+    assert np.corrcoef(scores[:, 1], reference)[0, 1] > 0.98
+    assert [roc_auc_score(y[200:], column) > 0.95 for column in scores.T] == [False, True, True]
+
+
+def test_smoothing_solves_its_linear_system():
+    rng = np.random.default_rng(0)
+    edges, target = hyperedges(rng.normal(size=(60, 3))), rng.normal(size=60)
+    walk = (edges.T @ edges).toarray()
+    np.testing.assert_allclose(
+        smooth(edges, target),
+        np.linalg.solve(2 * np.eye(60) - walk / walk.sum(axis=1, keepdims=True), target),
+        atol=1e-5,
+    )
+
+
+def test_fusion_gives_the_true_log_likelihood_ratio_for_any_scores_present():
+    rng, covariance, gap = (
+        np.random.default_rng(0),
+        np.array([[1, 0.6, 0], [0.6, 4, 0], [0, 0, 1]]),
+        np.array([1, 2, 0]),
+    )
+    y = rng.integers(2, size=40_000)
+    scores = rng.multivariate_normal(np.zeros(3), covariance, len(y)) + np.outer(y - 0.5, gap)
+    fusion = Fusion.fit(np.where(rng.random(scores.shape) < 0.3, np.nan, scores), y, shrinkage=0)
+    np.testing.assert_allclose(fusion.apply(scores[:20]), scores[:20] @ np.linalg.solve(covariance, gap), atol=0.12)
+    np.testing.assert_allclose(fusion.apply(scores[:20] * [np.nan, 1, 1]), scores[:20, 1] / 2, atol=0.12)
+
+
+def test_probabilities_are_calibrated_and_the_cut_serves_a_rare_class():
+    X, y = incomplete_cohort(3600, shift=0.7, share=0.15)
+    fitted = VAHLPlus(MODALITIES).fit(X[:600], y[:600])
+    probability, shifts = fitted.predict_proba(X[600:])[:, 1], 0.7 * np.tile([1, 0.5], 6)
+    truth = expit(np.nansum((X[600:] - shifts / 2) * shifts, axis=1) + np.log(0.15 / 0.85))
+    for rows in np.array_split(np.argsort(probability), 5):
+        assert abs(probability[rows].mean() - y[600:][rows].mean()) < 0.06
+    assert (
+        balanced_accuracy_score(y[600:], fitted.predict(X[600:]))
+        > balanced_accuracy_score(y[600:], truth > 0.15) - 0.03
+    )
+
+
+def test_a_modality_of_noise_is_ignored_and_any_one_modality_is_enough():
+    X, y = incomplete_cohort(600)
+    X[:, :6] = np.random.default_rng(1).normal(size=(600, 6))
+    fitted = VAHLPlus(MODALITIES).fit(X[:300], y[:300])
+    alone = {
+        name: fitted.decision_function(np.where(np.isin(range(12), columns), X[300:], np.nan))
+        for name, columns in MODALITIES.items()
+    }
+    assert alone["MRI"].std() < 0.3 * alone["PET"].std()
+    assert roc_auc_score(y[300:], alone["CSF"]) > 0.65
