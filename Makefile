@@ -7,16 +7,20 @@ PIN := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version
 # ANTs needs older NumPy and SciPy than the rest, so the raw route has its own environment and pins.
 RAW := .venv-imaging
 
-.PHONY: run test test-raw lint format pins schema
+.PHONY: run test test-raw test-cluster lint format pins schema
 
 run: $(VENV)/base
-	$(BIN)/snakemake --cores $(CORES) --rerun-incomplete
+	$(BIN)/snakemake --cores $(CORES)
 
 test: $(VENV)/dev
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 test-raw: $(RAW)/ready
 	$(RAW)/bin/pytest tests/raw_images
+
+# Needs root, Debian's slurm-wlm, munge and iproute2, and conda on the PATH.
+test-cluster: $(VENV)/dev
+	$(BIN)/pytest tests/cluster
 
 example-raw_images: $(RAW)/ready
 	$(RAW)/bin/python examples/raw_images/prepare.py
@@ -47,7 +51,7 @@ format: $(VENV)/dev
 	PATH="$(abspath $(BIN)):$$PATH" snakefmt Snakefile workflow
 
 pins: $(VENV)/dev
-	$(PIN) --extra benchmarks --extra dev --extra examples --output-file constraints.txt
+	$(PIN) --extra benchmarks --extra dev --extra examples --extra slurm --output-file constraints.txt
 	$(PIN) --extra imaging --output-file constraints-imaging.txt
 
 schema: $(VENV)/base
@@ -71,5 +75,5 @@ $(VENV)/examples $(VENV)/benchmarks: pyproject.toml constraints.txt | $(BIN)/pyt
 	touch $@
 
 $(VENV)/dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) '.[dev,examples]'
+	$(INSTALL) '.[dev,examples,slurm]'
 	touch $@

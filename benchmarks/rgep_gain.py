@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
+from cohorts import features_of
 from viewalign.cohort.connectomes import Connectomes
-from viewalign.cohort.features import Features
 from viewalign.config.spectral import Spectral
 from viewalign.evaluation.folds import Split, draw_folds
 from viewalign.evaluation.metrics import auc
@@ -21,9 +21,7 @@ DEFAULTS = Spectral(primary="FA", secondary="connectomes")
 
 def headline_auc(seed, secondary, supplementary, settings=DEFAULTS):
     cohort, matrices = simulate_connectome_cohort(seed, secondary, supplementary)
-    fa, csf = (
-        Features(t.index.to_numpy(str), t.columns.to_numpy(str), t.to_numpy()) for t in cohort.modalities.values()
-    )
+    fa, csf = map(features_of, cohort.modalities.values())
     views = SpectralViews(fa, Connectomes(fa.subjects, matrices), csf)
     embeddings = list(views.unfused(settings.p))
     for r in settings.r:

@@ -48,12 +48,19 @@ def edit_config(path, **settings):
     path.write_text(yaml.safe_dump(yaml.safe_load(path.read_text()) | settings, sort_keys=False))
 
 
-def viewalign(*arguments, cwd=None, check=True):
-    """Run the command as a user would. Both output streams end up in `stdout`."""
+def start_viewalign(*arguments, cwd=None):
+    """Start the command as a user would, in a process group of its own. Both output streams go to `stdout`."""
     command = [sys.executable, "-c", "from viewalign.cli import main; main()", *map(str, arguments)]
-    done = subprocess.run(command, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=900)
-    assert not check or done.returncode == 0, done.stdout
-    return done
+    return subprocess.Popen(
+        command, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, start_new_session=True
+    )
+
+
+def viewalign(*arguments, cwd=None, check=True):
+    process = start_viewalign(*arguments, cwd=cwd)
+    output, _ = process.communicate(timeout=1200)
+    assert not check or process.returncode == 0, output
+    return subprocess.CompletedProcess(arguments, process.returncode, output)
 
 
 def run_study(config, *options):

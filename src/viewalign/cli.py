@@ -1,12 +1,15 @@
 """The `viewalign` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
 import os
+import shlex
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import click
 
+from viewalign.adni import CSF_TABLES, FREESURFER_TABLES
 from viewalign.errors import InputError
 
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -46,18 +49,41 @@ def check(config: Path) -> None:
     click.echo(describe(make_plan(config)))
 
 
-@main.command(context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False})
+PASSES_OPTIONS_ON = {"ignore_unknown_options": True}
+
+
+@main.command(context_settings=PASSES_OPTIONS_ON | {"allow_interspersed_args": False})
 @click.argument("config", type=FILE)
 @click.argument("snakemake_options", nargs=-1, type=click.UNPROCESSED)
 def run(config: Path, snakemake_options: tuple[str, ...]) -> None:
     """Run the study, redoing only what has changed. Options after CONFIG go to Snakemake."""
+    _snakemake(config, "--cores", "all", *snakemake_options)
+
+
+@main.command(context_settings=PASSES_OPTIONS_ON)
+@click.argument("config", type=FILE)
+@click.option("--account", help="The Slurm account to charge. By default, none is named.")
+@click.option("--partition", help="By default, the cluster's own default.")
+@click.argument("snakemake_options", nargs=-1, type=click.UNPROCESSED)
+def submit(config: Path, account: str | None, partition: str | None, snakemake_options: tuple[str, ...]) -> None:
+    """Run the study on Slurm, and wait for it. Other options go to Snakemake."""
+    from viewalign.study.paths import WORKFLOW
+
+    if not find_spec("snakemake_executor_plugin_slurm"):
+        raise InputError("Submitting needs viewalign's `slurm` extra.")
+    named = [f"slurm_{key}={value!r}" for key, value in (("account", account), ("partition", partition)) if value]
+    resources = ["--default-resources", *named] * bool(named) + ["--slurm-no-account"] * (not account)
+    _snakemake(config, *resources, "--profile", str(WORKFLOW / "workflow/profiles/slurm"), *snakemake_options)
+
+
+def _snakemake(config: Path, *options: str) -> None:
     from viewalign.config.loading import load_config
     from viewalign.study.paths import WORKFLOW
 
     load_config(config)  # Snakemake would parse the YAML first, and say less about a fault in it
-    study = ["--snakefile", str(WORKFLOW / "Snakefile"), "--configfile", str(config.absolute())]
-    defaults = ["--cores", "all", "--rerun-incomplete"]
-    os.execv(sys.executable, [sys.executable, "-P", "-m", "snakemake", *study, *defaults, *snakemake_options])
+    study = ["--configfile", str(config.absolute()), "--snakefile", str(WORKFLOW / "Snakefile")]
+    study += ["--workflow-profile", str(WORKFLOW / "profiles/default")]  # not one in the user's folder
+    os.execv(sys.executable, [sys.executable, "-P", "-m", "snakemake", *study, *options])
 
 
 def _by_modality(_: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Path]:
@@ -92,3 +118,30 @@ def predict(model: Path, tables: dict[str, Path], images: dict[str, Path], subje
     for note in notes:
         click.echo(f"Note: {note}", err=True)
     click.echo(f"Wrote {len(table)} subjects to {out}.")
+
+
+@main.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--out", type=FOLDER, required=True, help="Where to write the tables and the config.")
+@click.option(
+    "--phase",
+    type=click.Choice(["ADNI1", "ADNIGO", "ADNI2", "ADNI3", "ADNI4"], False),
+    default="ADNI1",
+    show_default=True,
+    help="The phase of enrolment.",
+)
+@click.option(
+    "--freesurfer", type=click.Choice(FREESURFER_TABLES, False), help="The FreeSurfer table, if there are several."
+)
+@click.option(
+    "--assay", type=click.Choice(list(CSF_TABLES), False), help="The CSF assay. By default, the first that is there."
+)
+@click.option(
+    "--window", type=click.IntRange(min=1), default=24, show_default=True, help="Months within which pMCI converts."
+)
+def adni(folder: Path, out: Path, phase: str, freesurfer: str | None, assay: str | None, window: int) -> None:
+    """Turn a FOLDER of tables downloaded from ADNI into a study."""
+    from viewalign.adni.study import write_adni_study
+
+    click.echo("\n".join(write_adni_study(folder, out, phase, freesurfer, assay, window)))
+    click.echo(f"Next: viewalign check {shlex.quote(str(out / 'config.yaml'))}")

@@ -15,6 +15,10 @@ from viewalign.errors import InputError
 FORMULA = re.compile(r"(?![+-][\d.]+$)[=+\-@]")
 
 
+def as_path(text: str) -> Path:
+    return Path(text)
+
+
 def file_name(name: str) -> str:
     """`name` as one path component that a shell, Slurm and Snakemake all take literally."""
     return re.sub(r"[^\w.-]|^[.-]", lambda match: "".join(f"~{byte:02X}" for byte in match[0].encode()), name)
@@ -52,12 +56,12 @@ def write_arrays(path: str | Path, **arrays: Any) -> None:
         np.savez_compressed(file, allow_pickle=False, **arrays)
 
 
-def write_tsv(frame: pd.DataFrame, path: str | Path) -> None:
+def write_tsv(frame: pd.DataFrame, path: str | Path, separator: str = "\t") -> None:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     texts = frame.select_dtypes(exclude=["number", "bool"]).columns
     guarded = frame.assign(**{column: frame[column].map(_guard) for column in texts}).rename(columns=_guard)
     with replacing(path) as scratch:
-        guarded.to_csv(scratch, sep="\t", index=False, na_rep="NA", lineterminator="\n")
+        guarded.to_csv(scratch, sep=separator, index=False, na_rep="NA", lineterminator="\n")
 
 
 def _guard(cell: object) -> object:

@@ -6,8 +6,14 @@ rule splits:
         paths.SPLITS,
     log:
         "logs/splits/{task}.log",
+    group:
+        "tables"
     conda:
         "../../envs/viewalign.yaml"
+    threads: jobs.splits.threads
+    resources:
+        mem_mb=jobs.splits.mem_mb,
+        runtime=jobs.splits.minutes,
     params:
         settings=jobs.splits.settings,
         fingerprint=jobs.splits.fingerprint,
@@ -25,6 +31,10 @@ rule evaluate:
         "logs/evaluate/{task}/{method}/{repeat}.log",
     conda:
         "../../envs/viewalign.yaml"
+    threads: jobs.evaluate.threads
+    resources:
+        mem_mb=jobs.evaluate.mem_mb,
+        runtime=jobs.evaluate.minutes,
     params:
         settings=jobs.evaluate.settings,
         fingerprint=jobs.evaluate.fingerprint,
@@ -43,8 +53,14 @@ rule metrics:
         chosen=paths.CHOSEN,
     log:
         "logs/metrics.log",
+    group:
+        "summaries"
     conda:
         "../../envs/viewalign.yaml"
+    threads: jobs.metrics.threads
+    resources:
+        mem_mb=jobs.metrics.mem_mb,
+        runtime=jobs.metrics.minutes,
     params:
         settings=jobs.metrics.settings,
         fingerprint=jobs.metrics.fingerprint,
@@ -62,6 +78,10 @@ rule permute:
         "logs/permute/{task}/{batch}.log",
     conda:
         "../../envs/viewalign.yaml"
+    threads: jobs.permute.threads
+    resources:
+        mem_mb=jobs.permute.mem_mb,
+        runtime=jobs.permute.minutes,
     params:
         settings=jobs.permute.settings,
         fingerprint=jobs.permute.fingerprint,

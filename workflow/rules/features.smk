@@ -9,8 +9,14 @@ rule table_features:
         "logs/features/{modality}.log",
     wildcard_constraints:
         modality=jobs.table_features.only("modality"),
+    group:
+        "tables"
     conda:
         "../../envs/viewalign.yaml"
+    threads: jobs.table_features.threads
+    resources:
+        mem_mb=jobs.table_features.mem_mb,
+        runtime=jobs.table_features.minutes,
     params:
         settings=jobs.table_features.settings,
         fingerprint=jobs.table_features.fingerprint,
@@ -32,6 +38,10 @@ rule image_features:
         modality=jobs.images.image_features.only("modality"),
     conda:
         "../../envs/viewalign.yaml"
+    threads: jobs.images.image_features.threads
+    resources:
+        mem_mb=jobs.images.image_features.mem_mb,
+        runtime=jobs.images.image_features.minutes,
     params:
         settings=jobs.images.image_features.settings,
         fingerprint=jobs.images.image_features.fingerprint,
@@ -47,8 +57,14 @@ rule covariates:
         paths.COVARIATES,
     log:
         "logs/covariates.log",
+    group:
+        "tables"
     conda:
         "../../envs/viewalign.yaml"
+    threads: jobs.covariates.threads
+    resources:
+        mem_mb=jobs.covariates.mem_mb,
+        runtime=jobs.covariates.minutes,
     params:
         settings=jobs.covariates.settings,
         fingerprint=jobs.covariates.fingerprint,

@@ -6,8 +6,14 @@ rule hypergraph:
         paths.HYPERGRAPH,
     log:
         "logs/hypergraphs/{task}/{view}.log",
+    group:
+        "hypergraphs"
     conda:
         "../../envs/viewalign.yaml"
+    threads: jobs.hypergraph.threads
+    resources:
+        mem_mb=jobs.hypergraph.mem_mb,
+        runtime=jobs.hypergraph.minutes,
     params:
         settings=jobs.hypergraph.settings,
         fingerprint=jobs.hypergraph.fingerprint,

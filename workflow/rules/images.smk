@@ -9,6 +9,10 @@ rule t1:
         "logs/t1/{modality}/{subject}.log",
     conda:
         "../../envs/imaging.yaml"
+    threads: jobs.images.t1.threads
+    resources:
+        mem_mb=jobs.images.t1.mem_mb,
+        runtime=jobs.images.t1.minutes,
     params:
         settings=jobs.images.t1.settings,
         fingerprint=jobs.images.t1.fingerprint,
@@ -26,6 +30,10 @@ rule pet:
         "logs/pet/{modality}/{subject}.log",
     conda:
         "../../envs/imaging.yaml"
+    threads: jobs.images.pet.threads
+    resources:
+        mem_mb=jobs.images.pet.mem_mb,
+        runtime=jobs.images.pet.minutes,
     params:
         settings=jobs.images.pet.settings,
         fingerprint=jobs.images.pet.fingerprint,
@@ -43,6 +51,10 @@ rule template_scans:
         "logs/template_scans/{modality}/{batch}.log",
     conda:
         "../../envs/viewalign.yaml"
+    threads: jobs.images.template_scans.threads
+    resources:
+        mem_mb=jobs.images.template_scans.mem_mb,
+        runtime=jobs.images.template_scans.minutes,
     params:
         settings=jobs.images.template_scans.settings,
         fingerprint=jobs.images.template_scans.fingerprint,
@@ -62,6 +74,10 @@ rule qc:
         "logs/qc.log",
     conda:
         "../../envs/viewalign.yaml"
+    threads: jobs.images.qc.threads
+    resources:
+        mem_mb=jobs.images.qc.mem_mb,
+        runtime=jobs.images.qc.minutes,
     params:
         settings=jobs.images.qc.settings,
         fingerprint=jobs.images.qc.fingerprint,

@@ -9,6 +9,10 @@ rule final_model:
         "logs/final_model/{task}.log",
     conda:
         "../../envs/viewalign.yaml"
+    threads: jobs.models.final_model.threads
+    resources:
+        mem_mb=jobs.models.final_model.mem_mb,
+        runtime=jobs.models.final_model.minutes,
     params:
         settings=jobs.models.final_model.settings,
         fingerprint=jobs.models.final_model.fingerprint,
@@ -27,6 +31,10 @@ rule external:
         "logs/external/{task}.log",
     conda:
         "../../envs/viewalign.yaml"
+    threads: jobs.models.external.threads
+    resources:
+        mem_mb=jobs.models.external.mem_mb,
+        runtime=jobs.models.external.minutes,
     params:
         settings=jobs.models.external.settings,
         fingerprint=jobs.models.external.fingerprint,

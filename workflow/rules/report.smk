@@ -8,8 +8,14 @@ rule report:
         settings=paths.SETTINGS,
     log:
         "logs/report.log",
+    group:
+        "summaries"
     conda:
         "../../envs/viewalign.yaml"
+    threads: jobs.report.threads
+    resources:
+        mem_mb=jobs.report.mem_mb,
+        runtime=jobs.report.minutes,
     params:
         settings=jobs.report.settings,
         fingerprint=jobs.report.fingerprint,

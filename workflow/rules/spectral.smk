@@ -8,6 +8,10 @@ rule embed:
         "logs/embed/{rank}.log",
     conda:
         "../../envs/viewalign.yaml"
+    threads: jobs.spectral.embed.threads
+    resources:
+        mem_mb=jobs.spectral.embed.mem_mb,
+        runtime=jobs.spectral.embed.minutes,
     params:
         settings=jobs.spectral.embed.settings,
         fingerprint=jobs.spectral.embed.fingerprint,
@@ -23,8 +27,14 @@ rule readout:
         paths.READOUT,
     log:
         "logs/readout/{task}/{repeat}.log",
+    group:
+        "readouts"
     conda:
         "../../envs/viewalign.yaml"
+    threads: jobs.spectral.readout.threads
+    resources:
+        mem_mb=jobs.spectral.readout.mem_mb,
+        runtime=jobs.spectral.readout.minutes,
     params:
         settings=jobs.spectral.readout.settings,
         fingerprint=jobs.spectral.readout.fingerprint,
@@ -43,6 +53,10 @@ rule spectral_summary:
         "logs/spectral_summary.log",
     conda:
         "../../envs/viewalign.yaml"
+    threads: jobs.spectral.spectral_summary.threads
+    resources:
+        mem_mb=jobs.spectral.spectral_summary.mem_mb,
+        runtime=jobs.spectral.spectral_summary.minutes,
     params:
         settings=jobs.spectral.spectral_summary.settings,
         fingerprint=jobs.spectral.spectral_summary.fingerprint,

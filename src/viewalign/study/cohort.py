@@ -58,6 +58,15 @@ class CohortPlan:
         return {name: np.isin(self.subjects.ids, plan.subjects) for name, plan in self.modalities.items()}
 
     @property
+    def widths(self) -> dict[str, int]:
+        return {name: len(plan.feature_names) for name, plan in self.modalities.items()}
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Subjects, and features."""
+        return len(self.subjects.ids), sum(self.widths.values())
+
+    @property
     def notes(self) -> list[Note]:
         return [note for plan in self.modalities.values() for note in plan.notes]
 

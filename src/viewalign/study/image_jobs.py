@@ -6,6 +6,7 @@ from pathlib import Path
 from zlib import crc32
 
 from viewalign.files import file_name
+from viewalign.study import costs
 from viewalign.study.file_digests import FileDigests
 from viewalign.study.fingerprint import digest
 from viewalign.study.images import ImagePlan
@@ -17,12 +18,14 @@ BATCHES = 4  # fixed, so that a new subject moves nobody to another batch
 
 
 class ImageJobs:
-    def __init__(self, plan: Plan) -> None:
-        self.t1 = Stage("t1", SCAN_T1)
-        self.pet = Stage("pet", SCAN_PET)
-        self.template_scans = Stage("template_scans", SCAN_BATCH)
-        self.qc = Stage("qc", SCAN_COUNTS)
-        self.image_features = Stage("image_features", FEATURES)
+    def __init__(self, plan: Plan, base: costs.Cost) -> None:
+        resolution = plan.config.registration.resolution
+        everyone = sum(len(images.scans) for cohort in plan.cohorts.values() for images in cohort.images.values())
+        self.t1 = Stage("t1", SCAN_T1, costs.raw_t1(base, resolution))
+        self.pet = Stage("pet", SCAN_PET, costs.raw_pet(base, resolution))
+        self.template_scans = Stage("template_scans", SCAN_BATCH, costs.scans(base, everyone // BATCHES))
+        self.qc = Stage("qc", SCAN_COUNTS, costs.summary(base, 300 * everyone))
+        self.image_features = Stage("image_features", FEATURES, costs.summary(base, 300 * everyone))
 
         self._registration = plan.config.registration
         self._digests = FileDigests(plan.config.results / FILE_DIGESTS)

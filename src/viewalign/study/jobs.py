@@ -1,15 +1,17 @@
 """From the plan to every job of the workflow."""
 
+from math import prod
 from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
 
 from viewalign.cohort.views import View, view_name
+from viewalign.evaluation.folds import Split
 from viewalign.files import file_name
 from viewalign.hypergraph.builders import HypergraphBuilder
 from viewalign.models.registry import CONTROLS
-from viewalign.study import paths
+from viewalign.study import costs, paths
 from viewalign.study.experiment import ExperimentRecipe
 from viewalign.study.image_jobs import ImageJobs
 from viewalign.study.model_jobs import ModelJobs
@@ -17,6 +19,7 @@ from viewalign.study.outline import outline
 from viewalign.study.plan import Plan
 from viewalign.study.spectral_jobs import SpectralJobs
 from viewalign.study.stage import Stage
+from viewalign.study.tasks import TaskPlan
 
 PERMUTATIONS_PER_JOB = 20
 
@@ -25,17 +28,21 @@ class Jobs:
     """One stage a rule."""
 
     def __init__(self, plan: Plan) -> None:
-        self.images = ImageJobs(plan)
-        self.spectral = SpectralJobs(plan)
-        self.models = ModelJobs(plan)
-        self.table_features = Stage("table_features", paths.FEATURES)
-        self.covariates = Stage("covariates", paths.COVARIATES)
-        self.splits = Stage("splits", paths.SPLITS)
-        self.hypergraph = Stage("hypergraph", paths.HYPERGRAPH)
-        self.evaluate = Stage("evaluate", paths.RUN)
-        self.permute = Stage("permute", paths.PERMUTATIONS)
-        self.metrics = Stage("metrics", paths.PREDICTIONS)
-        self.report = Stage("report", paths.REPORT)
+        self._base = base = costs.least(*plan.cohort.size)
+        gathering = costs.summary(
+            base, len(plan.methods) * sum(len(task.y) * len(task.splits) for task in plan.tasks.values())
+        )
+        self.images = ImageJobs(plan, base)
+        self.spectral = SpectralJobs(plan, base)
+        self.models = ModelJobs(plan, base)
+        self.table_features = Stage("table_features", paths.FEATURES, base)
+        self.covariates = Stage("covariates", paths.COVARIATES, base)
+        self.splits = Stage("splits", paths.SPLITS, base)
+        self.hypergraph = Stage("hypergraph", paths.HYPERGRAPH, base)
+        self.evaluate = Stage("evaluate", paths.RUN, base)
+        self.permute = Stage("permute", paths.PERMUTATIONS, base)
+        self.metrics = Stage("metrics", paths.PREDICTIONS, gathering)
+        self.report = Stage("report", paths.REPORT, gathering)
 
         self._plan = plan
         self._features = {name: paths.features_of(name) for name in plan.cohort.modalities}
@@ -83,13 +90,36 @@ class Jobs:
         inputs, settings = self._experiment(task_name, name)
         for repeat, split in task.splits.items():
             run = {"task": task_name, "method": name, "repeat": repeat}
-            self.evaluate.add(run | {"task": file_name(task_name)}, inputs, run=run, split=split, **settings)
+            self.evaluate.add(
+                run | {"task": file_name(task_name)},
+                inputs,
+                self._cost(task, name, split),
+                run=run,
+                split=split,
+                **settings,
+            )
         if name == next(iter(self._plan.methods)):
             count, first = self._plan.config.evaluation.permutations, task.splits[min(task.splits)]
             for start in range(0, count, PERMUTATIONS_PER_JOB):
                 numbers = list(range(count)[start : start + PERMUTATIONS_PER_JOB])
                 wildcards = {"task": file_name(task_name), "batch": start}
-                self.permute.add(wildcards, inputs, task=task_name, numbers=numbers, split=first, **settings)
+                self.permute.add(
+                    wildcards,
+                    inputs,
+                    self._cost(task, name, first, len(numbers)),
+                    task=task_name,
+                    numbers=numbers,
+                    split=first,
+                    **settings,
+                )
+
+    def _cost(self, task: TaskPlan, name: str, split: Split, times: int = 1) -> costs.Cost:
+        method, size = self._plan.methods[name], (len(task.y), self._plan.cohort.size[1])
+        points = prod(map(len, method.grid.values()))
+        count = times * len(split.numbers) * (1 + (points > 1) * points * split.inner_folds)
+        if method.estimator.hypergraph_builder():
+            return costs.batched_fits(self._base, *size, count, jobs=len(task.splits) * len(method.tasks))
+        return costs.fits(self._base, *size, count)
 
     def _experiment(self, task_name: str, name: str) -> tuple[dict[str, list[str]], dict[str, Any]]:
         """The input files and the settings that all of a method's jobs on a task share."""
@@ -109,6 +139,7 @@ class Jobs:
         return self.hypergraph.add(
             {"task": file_name(task), "view": PurePosixPath(builder.folder, view_name(tuple(map(file_name, view))))},
             {"features": [self._features[modality] for modality in view]},
+            costs.hypergraph(self._base, len(subjects), sum(self._plan.cohort.widths[modality] for modality in view)),
             worker=builder,
             modalities=view,
             subjects=subjects,

@@ -6,7 +6,7 @@ from typing import Any
 from viewalign.files import file_name
 from viewalign.prediction.frozen import Description
 from viewalign.prediction.inputs import ModalityInput
-from viewalign.study import paths
+from viewalign.study import costs, paths
 from viewalign.study.cohort import TablePlan
 from viewalign.study.external import SUFFIX
 from viewalign.study.images import ImagePlan
@@ -15,9 +15,9 @@ from viewalign.study.stage import Stage
 
 
 class ModelJobs:
-    def __init__(self, plan: Plan) -> None:
-        self.final_model = Stage("final_model", paths.MODEL)
-        self.external = Stage("external", paths.EXTERNAL_RUN)
+    def __init__(self, plan: Plan, base: costs.Cost) -> None:
+        self.final_model = Stage("final_model", paths.MODEL, costs.fits(base, *plan.cohort.size, 1))
+        self.external = Stage("external", paths.EXTERNAL_RUN, costs.fits(base, *plan.cohort.size, 1))
         self.weights: list[str] = []
         for name in plan.tasks if "vahl_plus" in plan.methods else ():
             self._add(plan, name)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from viewalign.cohort.covariates import covariate_features, read_column
@@ -21,6 +22,7 @@ from viewalign.study.protocol import Protocol
 from viewalign.study.spectral import SpectralPlan, plan_spectral
 from viewalign.study.tasks import TaskPlan, plan_task
 
+MOST_VALUES = 30_000_000
 FEWEST_TO_SUSPECT_A_COPY = 20
 
 
@@ -57,6 +59,11 @@ def make_plan(path: str | Path, overrides: Mapping[str, Any] | None = None) -> P
     config = load_config(path, overrides)
     _check_results_folder(config, path)
     cohort = plan_cohort(config.subjects, config.modalities, config, path)
+    if np.prod(cohort.size) > MOST_VALUES:
+        raise InputError(
+            f"{path}: {cohort.size[0]} subjects x {cohort.size[1]} features is over the limit of {MOST_VALUES:,} "
+            "values."
+        )
     subjects = cohort.subjects
     columns = {name: read_column(subjects, name) for name in [*config.covariates, *config.subgroups]}
     covariates = covariate_features(subjects, config.covariates) if config.covariates else None

@@ -1,6 +1,7 @@
 """The jobs of the spectral analysis."""
 
 from viewalign.files import file_name
+from viewalign.study import costs
 from viewalign.study.paths import EMBEDDINGS, READOUT, SPECTRAL_DIGEST, features_of
 from viewalign.study.plan import Plan
 from viewalign.study.spectral import SpectralPlan
@@ -8,10 +9,13 @@ from viewalign.study.stage import Stage
 
 
 class SpectralJobs:
-    def __init__(self, plan: Plan) -> None:
-        self.embed = Stage("embed", EMBEDDINGS)
-        self.readout = Stage("readout", READOUT)
-        self.spectral_summary = Stage("spectral_summary", SPECTRAL_DIGEST)
+    def __init__(self, plan: Plan, base: costs.Cost) -> None:
+        settings = plan.config.spectral
+        count = len(settings.p) * len(settings.ridge) * len(settings.lam) if settings else 0
+        cost = costs.embeddings(base, plan.cohort.size[0], count)
+        self.embed = Stage("embed", EMBEDDINGS, cost)
+        self.readout = Stage("readout", READOUT, cost)
+        self.spectral_summary = Stage("spectral_summary", SPECTRAL_DIGEST, cost)
         if plan.spectral:
             self._add(plan, plan.spectral)
 

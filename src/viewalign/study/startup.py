@@ -8,6 +8,7 @@ from typing import Any
 
 from viewalign.errors import InputError, listing
 from viewalign.study.jobs import Jobs
+from viewalign.study.lock import claim
 from viewalign.study.paths import RECORDS_MARK, WORKFLOW
 from viewalign.study.plan import Plan, make_plan
 
@@ -31,6 +32,8 @@ def open_study(workflow: Any) -> Jobs:
         if not mark.exists():
             mark.parent.mkdir(parents=True, exist_ok=True)
             mark.touch()
+        if workflow.is_main_process and not workflow.output_settings.dryrun:
+            claim(mark.parent)
         jobs = Jobs(plan)
     except (InputError, OSError) as error:
         sys.exit(f"Error: {error}")

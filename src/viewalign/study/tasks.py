@@ -14,7 +14,7 @@ from viewalign.errors import InputError, listing
 from viewalign.evaluation.folds import Split
 from viewalign.study.protocol import Protocol, check_training_sets
 
-MOST_SUBJECTS = 20_000
+MOST_SUBJECTS = 10_000
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,85 @@
+"""vahl_plus beside its own ablations and plain scikit-learn models, on the folds of any configs of tables.
+
+python benchmarks/accuracy.py [--ablations-only] CONFIG ...
+"""
+
+import argparse
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed
+from sklearn.base import clone
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from viewalign import Boosting, VAHLPlus
+from viewalign.cohort.features import design_matrix
+from viewalign.evaluation.metrics import measure
+from viewalign.study.plan import make_plan
+
+ABLATIONS = {
+    "vahl_plus": {},
+    "without the hypergraph": {"learners": ("linear", "kernel")},
+    "without the kernel model": {"learners": ("linear", "hypergraph")},
+    "without the linear model": {"learners": ("kernel", "hypergraph")},
+    "without rank scaling": {"robust": False},
+    "without feature weights": {"weigh_features": False},
+}
+
+
+def tuned(model, values):
+    search = GridSearchCV(model, {"C": values}, cv=3, scoring="roc_auc")
+    return make_pipeline(StandardScaler(), SimpleImputer(keep_empty_features=True), search)
+
+
+REFERENCES = {
+    "logistic regression": tuned(LogisticRegression(class_weight="balanced", max_iter=5000), [1e-3, 1e-2, 0.1, 1, 10]),
+    "RBF SVM": tuned(SVC(class_weight="balanced"), [0.3, 1, 3, 10]),
+    "random forest": RandomForestClassifier(200, random_state=0),
+    "boosting": Boosting(),
+}
+
+
+def on_fold(model, X, y, held_out):
+    fitted = clone(model).fit(X[~held_out], y[~held_out])
+    if hasattr(fitted, "decision_function"):
+        scores = fitted.decision_function(X[held_out])
+    else:
+        scores = fitted.predict_proba(X[held_out])[:, 1] - y[~held_out].mean()
+    return measure(y[held_out], scores > 0, scores)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("configs", nargs="+")
+    parser.add_argument("--ablations-only", action="store_true")
+    arguments, results = parser.parse_args(), {}
+    for plan in map(make_plan, arguments.configs):
+        features = {name: table.features for name, table in plan.cohort.tables.items()}
+        if plan.cohort.images or plan.cohort.nuisance:
+            parser.error("Give image modalities as their results/features tables, and leave out regress_out.")
+        for name, task in plan.tasks.items():
+            X, columns = design_matrix(features, task.subjects)
+            models = {label: VAHLPlus(columns, **change) for label, change in ABLATIONS.items()}
+            folds = [split.folds == fold for split in task.splits.values() for fold in split.numbers]
+            for label, model in (models | ({} if arguments.ablations_only else REFERENCES)).items():
+                found = pd.DataFrame(Parallel(-1)(delayed(on_fold)(model, X, task.y, rows) for rows in folds)).mean()
+                for metric in ("AUC", "BAC"):
+                    results.setdefault(metric, {}).setdefault(name, {})[label] = found[metric]
+    for metric, table in results.items():
+        print(
+            pd.DataFrame(table)
+            .assign(mean=lambda frame: np.mean(frame, axis=1))
+            .round(3)
+            .rename_axis(metric)
+            .to_string()
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,30 @@
+import logging
+from types import SimpleNamespace
+
+import pytest
+import yaml
+
+from viewalign import progress
+from viewalign.runtime import running
+from viewalign.study.paths import WORKFLOW
+
+
+def test_long_work_shows_progress_and_a_failure_its_cause_outside_the_log(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(progress, "SECONDS_BETWEEN", 0)
+    monkeypatch.setattr(logging.getLogger("viewalign"), "handlers", [])
+    (tmp_path / "logs").mkdir()
+    job = SimpleNamespace(log=["logs/fit.log"], params=SimpleNamespace(settings=None))
+    with pytest.raises(SystemExit, match="ZeroDivisionError: division by zero"), running(job):
+        for number in progress.progress([1, 0], "folds"):
+            print(1 / number)
+    assert capsys.readouterr().err == "fit: 1 of 2 folds done\n"
+    assert "Traceback" in (tmp_path / "logs/fit.log").read_text()
+
+
+@pytest.mark.parametrize(
+    ("environment", "pins"), [("viewalign", "constraints.txt"), ("imaging", "constraints-imaging.txt")]
+)
+def test_conda_environments_have_the_pinned_versions(environment, pins):
+    pinned = {line.split(" ;")[0] for line in (WORKFLOW / pins).read_text().splitlines() if ">= '3.12'" not in line}
+    assert set(yaml.safe_load((WORKFLOW / f"envs/{environment}.yaml").read_text())["dependencies"][-1]["pip"]) <= pinned
