@@ -55,7 +55,7 @@ pins: $(VENV)/dev
 	$(PIN) --extra imaging --output-file constraints-imaging.txt
 
 schema: $(VENV)/base
-	$(BIN)/python -m viewalign.config.schema > workflow/schemas/config.schema.json
+	$(BIN)/python docs/schema_pages.py
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Needs Python 3.11 or newer: make PYTHON=python3.11")'

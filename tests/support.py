@@ -1,6 +1,7 @@
 """Tiny cohorts and studies for the tests."""
 
 import re
+import shlex
 import subprocess
 import sys
 
@@ -8,6 +9,8 @@ import nibabel as nib
 import numpy as np
 import pandas as pd
 import yaml
+
+from viewalign.study.paths import WORKFLOW
 
 MODALITIES = {"MRI": [0, 1, 2, 3, 4, 5], "PET": [6, 7, 8, 9], "CSF": [10, 11]}
 
@@ -104,3 +107,13 @@ def write_image_study(folder, **settings):
     for number in range(30):
         save_image(folder / f"pet/P{number:03d}.nii.gz", rng.uniform(1, 2, block_atlas().shape))
     return config
+
+
+def code_blocks(page, language):
+    return re.findall(rf"^ *```{language}\n(.*?)^ *```", (WORKFLOW / page).read_text(), re.MULTILINE | re.DOTALL)
+
+
+def shown_commands(page):
+    """The arguments of each `viewalign` command in a page's shell blocks."""
+    lines = "".join(code_blocks(page, "sh")).replace("\\\n", "").splitlines()
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.strip().startswith("viewalign ")]

@@ -37,13 +37,16 @@ def replacing(path: str | Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, encoding: str = "utf-8") -> str:
     try:
-        return path.read_text(encoding="utf-8-sig")
+        return path.read_text(encoding).removeprefix("\ufeff")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: not UTF-8 text. Save it as UTF-8 ('CSV UTF-8' in a spreadsheet).") from None
+    except (UnicodeError, LookupError):
+        raise InputError(
+            f"{path}: not {encoding.upper()} text. Save it as UTF-8 ('CSV UTF-8' in a spreadsheet), or give a table's "
+            "`encoding:`, such as cp1252 or utf-16."
+        ) from None
 
 
 def write_text(text: str, path: str | Path) -> None:

@@ -89,7 +89,9 @@ def convert(folder, **options):
     account = write_adni_study(
         folder, folder / "out", **{"phase": "ADNI1", "freesurfer": None, "assay": None, "window": 24} | options
     )
-    return {path.stem: pd.read_csv(path, index_col=0) for path in (folder / "out").glob("*.csv")}, "\n".join(account)
+    tables = {path.stem: pd.read_csv(path, index_col=0) for path in (folder / "out").glob("*.csv")}
+    assert all(table.pop("participant_id").iloc[0].startswith("sub-ADNI011S000") for table in tables.values())
+    return tables, "\n".join(account)
 
 
 def test_the_separate_tables(download):

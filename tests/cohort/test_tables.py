@@ -44,6 +44,7 @@ def read(tmp_path):
         CLEAN.replace("\n", ",,\n"),
         CLEAN.replace("1200", '"1,200"'),
         CLEAN.replace("1200", "1.2E+03"),
+        "subject_id,tau,Remarks,seen,abeta\nA1,1.5,redo 2x,2011-03-01,1200\nA2,0.25,,01.04.2011,800\n",
         CLEAN + "A3,,\n",
         CLEAN + "A3,NA,n/a\n",
         CLEAN + "A3,NaN,.\n",
@@ -96,6 +97,11 @@ def test_faults_name_the_place_and_the_cause(read, text, settings, message):
         read(text, **settings)
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_named_encoding(read, encoding):
+    assert read("subject_id\t\xb5g\nA1\t1\n".encode(encoding), encoding=encoding).columns.tolist() == ["\xb5g"]
+
+
 def test_ids_stay_text(read):
     table = read("subject_id,v\nNA,1\n1e3,2\n0506,3\n", "subject_id,label\n0506,AD\n1e3,NC\nNA,NC\n")
     assert table.v.to_dict() == {"0506": 3, "1e3": 2, "NA": 1}
@@ -144,5 +150,6 @@ def test_labels_have_one_spelling_and_blanks_stay_unknown(tmp_path):
     subjects = Subjects.read(SubjectsTable(table=tmp_path / "s.csv"))
     assert subjects.labels.tolist() == ["AD", "AD", "AD", "", "1", "1", ""]
     assert subjects.ids[subjects.labelled(["Ad", "1"], "t")].tolist() == list("abcef")
+    assert subjects.stray_labels(["ad"])[0].subjects == ["e", "f"]
     with pytest.raises(InputError, match=r"'MCI', which nobody has\. Found: '1', 'AD'"):
         subjects.labelled(["MCI"], "t")

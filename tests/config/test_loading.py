@@ -1,11 +1,7 @@
-import json
-
 import pytest
 
 from viewalign.config.loading import load_config
-from viewalign.config.schema import Config
 from viewalign.errors import InputError
-from viewalign.study.paths import WORKFLOW
 
 MINIMAL = """
 subjects: {table: subjects.csv}
@@ -51,8 +47,3 @@ def test_labels_stay_text_and_numbers_are_numbers(tmp_path):
 def test_faults_name_the_file_and_the_cause(tmp_path, text, message):
     with pytest.raises(InputError, match=f"config.yaml.*{message}"):
         load(tmp_path, text)
-
-
-def test_the_published_schema_is_current():
-    published = json.loads((WORKFLOW / "workflow/schemas/config.schema.json").read_text())
-    assert published == Config.model_json_schema(), "Run `make schema`."

@@ -82,7 +82,10 @@ def write_adni_study(
     )
 
     config = _config(tables, account)
+    # The spelling that Clinica gives these subjects in BIDS folders.
+    participant = "sub-ADNI" + tables["subjects"].PTID.astype("string").str.replace("_", "")
     for name, table in tables.items():
+        table = table.assign(participant_id=participant)
         write_tsv(
             table.sort_index(key=lambda rids: rids.str.zfill(9)).reset_index(names="subject_id"),
             out / FILES[name],
@@ -97,7 +100,9 @@ def _config(tables: dict[str, pd.DataFrame], account: list[str]) -> dict:
     known = subjects.columns[subjects.notna().any()]
     if absent := [column for column in subjects.columns.difference(known) if column != "PTID"]:
         account.append(f"Not found: {', '.join(absent)}. Add ADNIMERGE, or PTDEMOG, APOERES and MMSE, to the folder.")
-    modalities: dict[str, dict] = {name: {"table": FILES[name]} for name in tables if name != "subjects"}
+    modalities: dict[str, dict] = {
+        name: {"table": FILES[name], "exclude": ["participant_id"]} for name in tables if name != "subjects"
+    }
     if "ABETA" in tables.get("CSF", ()):
         modalities["CSF"]["ratios"] = [[name, "ABETA"] for name in ("TAU", "PTAU") if name in tables["CSF"]]
     tasks = {}

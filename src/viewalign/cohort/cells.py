@@ -32,10 +32,10 @@ def fold(name: str) -> str:
     return re.sub(r"[\s_]+", "_", name.strip()).casefold()
 
 
-def read_cells(path: Path, id_names: Sequence[str], sheet: str | None) -> Cells:
+def read_cells(path: Path, id_names: Sequence[str], sheet: str | None, encoding: str) -> Cells:
     """The header is the first row that has one of `id_names`, which also tells the delimiter or sheet."""
     is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
-    readings = dict(_sheets(path, sheet) if is_workbook else _splittings(path))
+    readings = dict(_sheets(path, sheet) if is_workbook else _splittings(path, encoding))
     for name in id_names:
         found = {key: at for key, rows in readings.items() if (at := _find_header(rows, name))}
         if is_workbook and len(found) > 1:
@@ -60,8 +60,8 @@ def _find_header(rows: Rows, id_name: str) -> tuple[int, int] | None:
     return None
 
 
-def _splittings(path: Path) -> Iterator[tuple[str, Rows]]:
-    text = read_text(path)
+def _splittings(path: Path, encoding: str) -> Iterator[tuple[str, Rows]]:
+    text = read_text(path, encoding)
     for delimiter in DELIMITERS:
         if delimiter in text[:100_000] or delimiter == ",":
             reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from viewalign.cohort.cells import fold
+from viewalign.cohort.notes import Note
 from viewalign.cohort.table import Table, read_table, value_key
 from viewalign.config.tables import SubjectsTable
 from viewalign.errors import listing
 
 SIMULATED_COLUMN = "simulated"
+MOST_OF_A_TYPO = 4
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,22 @@ class Subjects:
         """The simulator marks its tables with a column, so the mark goes wherever they go."""
         marks = [name for name in self.table.cells if fold(name) == SIMULATED_COLUMN]
         return any(self.table.cells[name].map(value_key).isin(["yes", "true", "1"]).any() for name in marks)
+
+    def stray_labels(self, used: Sequence[str]) -> list[Note]:
+        """A rare label that no task names may be a typo, which would drop its subjects from every task."""
+        named = {"", *map(value_key, used)}
+        labels, counts = np.unique(self.labels, return_counts=True)
+        stray = [
+            label
+            for label, count in zip(labels, counts, strict=True)
+            if count <= MOST_OF_A_TYPO and value_key(label) not in named
+        ]
+        ids = self.ids[np.isin(self.labels, stray)].tolist()
+        return (
+            [Note(f"{len(ids)} subjects have a rare label that no task names. Is it a typo?", ids)]
+            if ids and used
+            else []
+        )
 
     def labelled(self, labels: Sequence[str], task: str) -> np.ndarray:
         """A mask of the subjects who have one of the labels."""

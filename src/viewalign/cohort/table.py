@@ -1,6 +1,7 @@
 """The one table reader."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -77,13 +78,13 @@ class Table:
 
 def value_key(text: str) -> str:
     """The same for `AD`, `ad ` and `Ad`, and for `1` and `1.0`."""
-    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", " ".join(text.casefold().split()))
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", " ".join(unicodedata.normalize("NFKC", text).casefold().split()))
 
 
 def read_table(source: TableSource, cohort_id: str | None = None, *, one_row_each: bool = True) -> Table:
     """`cohort_id` is the subjects table's ID column, which is tried first if `source` names none."""
     id_names: Sequence[str] = [source.id] if source.id else [*filter(None, [cohort_id]), *ID_COLUMNS]
-    cells = read_cells(source.table, id_names, source.sheet)
+    cells = read_cells(source.table, id_names, source.sheet, source.encoding)
     frame = _frame(cells, source)
     ids = frame.pop(cells.header[cells.id_position])
     table = Table(source, ids, frame.drop(columns=_row_numbers(frame)), cells.delimiter)

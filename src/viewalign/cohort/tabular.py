@@ -1,5 +1,6 @@
 """A modality's features from a table."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,12 +10,14 @@ from viewalign.cohort.cells import fold
 from viewalign.cohort.features import Features
 from viewalign.cohort.identifiers import match_ids
 from viewalign.cohort.notes import Note, strangers_note
-from viewalign.cohort.numbers import read_numbers
+from viewalign.cohort.numbers import TRUTH, read_numbers
 from viewalign.cohort.subjects import SIMULATED_COLUMN, Subjects
 from viewalign.cohort.table import Table, read_table, value_key
 from viewalign.config.tables import TableModality
 from viewalign.errors import listing
 
+NUMBER_LIKE = re.compile(r"\W*(\d|inf)")
+DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b")
 MOST_CATEGORIES = 100
 FEWEST_ROWS_TO_JUDGE = 10
 
@@ -56,14 +59,31 @@ def feature_columns(name: str, table: Table, source: TableModality, label: str) 
         if fold(column) not in named
         and (fold(column) in (fold(label), SIMULATED_COLUMN) or _identifies_rows(table, column))
     ]
-    columns = [column for column in columns if column not in unfit]
+    asked_for = {*table.columns(source.categorical), *(column for column in columns if fold(column) in named)}
+    words = [
+        column for column in columns if column not in asked_for and column not in unfit and _is_words(table, column)
+    ]
+    columns = [column for column in columns if column not in unfit + words]
     for column in columns:
         if column.startswith("Unnamed: "):
             raise table.error(f"column {int(float(column[9:])) + 1} has values but no name.")
     if not columns and not source.ratios:
         raise table.error(f"no columns are left for {name!r}.")
-    notes = [Note(f"{name}: not used as features (a label, ID or row number): {listing(unfit)}.")] if unfit else []
-    return columns, notes
+    reasons = {"a label, ID or row number": unfit, "text or dates; list categories under `categorical:`": words}
+    return columns, [
+        Note(f"{name}: not used as features ({reason}): {listing(left)}.") for reason, left in reasons.items() if left
+    ]
+
+
+def _is_words(table: Table, column: str) -> bool:
+    """Whether a column has values, and none of them could be meant as a number."""
+    missing, found = table.missing_keys, False
+    for text in table.cells[column]:
+        if (key := value_key(text)) not in missing:
+            if key in TRUTH or (NUMBER_LIKE.match(key) and not DATE.match(key)):
+                return False
+            found = True
+    return found
 
 
 def _identifies_rows(table: Table, column: str) -> bool:

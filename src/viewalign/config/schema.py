@@ -1,6 +1,5 @@
 """Every config key, and the one source of their defaults."""
 
-import json
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -125,7 +124,3 @@ class Config(Section):
             if "+" in name:
                 raise ValueError(f"the modality name {name!r} has a '+', which joins names in a view. Rename it.")
         return self
-
-
-if __name__ == "__main__":
-    print(json.dumps(Config.model_json_schema(), indent=2))

@@ -12,6 +12,8 @@ class TableSource(Section):
     """A CSV, TSV or xlsx file with one row a subject."""
     id: str | None = None
     """The column of subject IDs."""
+    encoding: str = "utf-8"
+    """A text file's encoding, such as cp1252 or utf-16."""
     sheet: str | None = None
     """The worksheet to read."""
     where: dict[str, Several[str]] = Field(default={})

@@ -19,8 +19,8 @@ def answer_table(tasks: Sequence[TaskResults], permutations: pd.DataFrame) -> Ex
         primary = task.outline.primary
         found = task.intervals[task.intervals.method == primary].set_index("metric").loc[list(HEADLINE)]
         y = _labels(task)
-        row = {"task": task.name, "positive / negative": f"{y.sum()} / {len(y) - y.sum()}"}
-        row |= dict(zip(HEADLINE, with_interval(found), strict=True))
+        row = {"task": task.name} | dict(zip(HEADLINE, with_interval(found), strict=True))
+        row["positive / negative"] = f"{y.sum()} / {len(y) - y.sum()}"
         if len(shuffled := permutations.AUC[permutations.task == task.name]):
             folds = task.by_fold[task.by_fold.method == primary]
             p = permutation_p(folds.AUC[folds.repeat == folds.repeat.min()].mean(), shuffled)

@@ -11,6 +11,13 @@ from viewalign.report.outline import Outline
 def methods_section(outline: Outline, runs: pd.DataFrame) -> Section:
     settings = outline.settings
     features = [_modality(name, source, settings) for name, source in settings["modalities"].items()]
+    if plain := [
+        name for name, text in zip(settings["modalities"], features, strict=True) if text.endswith("a table.")
+    ]:
+        features = [
+            f"Features of {_and(plain)} came from tables.",
+            *(text for text in features if not text.endswith("a table.")),
+        ]
     if settings["regress_out"]:
         features.append(
             f"The linear effects of {_and(settings['regress_out'])} were regressed out of every feature: within each "

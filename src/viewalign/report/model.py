@@ -31,7 +31,8 @@ def model_sections(task: TaskResults, weights: pd.DataFrame, external: pd.DataFr
         *_modality_value(task),
     ]
     caption = (
-        "Slopes in this modality's own linear model, fitted on all subjects; above 0 points to the positive class."
+        "Slopes in this modality's own linear model, whether or not it is a good one; above 0 points to the positive "
+        "class."
     )
     for modality, rows in weights[weights.task == task.name].groupby("modality", sort=False):
         name = f"{task.file('weights')}.{file_name(modality)}"

@@ -90,7 +90,7 @@ def _draw_views(figure: Figure, views: pd.DataFrame) -> None:
 
 def _draw_surface(figure: Figure, surface: pd.DataFrame) -> None:
     axes, grid = figure.subplots(), surface.pivot(index="mu", columns="lam", values="AUC")
-    figure.colorbar(axes.pcolormesh(grid.to_numpy()), label="inner AUC")
+    figure.colorbar(axes.pcolormesh(grid.to_numpy(), edgecolors="face"), label="inner AUC")
     axes.set_xticks(np.arange(grid.shape[1]) + 0.5, [f"{value:g}" for value in grid.columns], fontsize=7)
     axes.set_yticks(np.arange(grid.shape[0]) + 0.5, [f"{value:g}" for value in grid.index], fontsize=7)
     axes.set(xlabel="lambda", ylabel="mu")

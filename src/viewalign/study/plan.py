@@ -50,7 +50,8 @@ class Plan:
     @property
     def notes(self) -> list[Note]:
         parts: list[Any] = [self.cohort, *self.tasks.values(), *self.methods.values(), self.spectral, self.external]
-        return [note for part in parts if part for note in part.notes]
+        used = [label for task in self.config.tasks.values() for label in task.positive + task.negative]
+        return self.cohort.subjects.stray_labels(used) + [note for part in parts if part for note in part.notes]
 
 
 def make_plan(path: str | Path, overrides: Mapping[str, Any] | None = None) -> Plan:
