@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import nnls
 
-from viewalign.defaults import FEWEST_PER_CLASS
 
 FEWEST_TO_CORRELATE = 10
 ASSUMED_CORRELATION = 0.5
@@ -22,7 +21,7 @@ class Fusion:
 
     middle: np.ndarray  # halfway between the class means
     spread: np.ndarray  # within the classes
-    skill: np.ndarray  # the distance between the class means, in spreads; never below 0
+    skill: np.ndarray  # the distance between the class means, in spreads, less what chance gives; 0 or more
     correlation: np.ndarray  # within the classes
     shrinkage: np.ndarray  # added to its diagonal, which evens out the weights
 
@@ -31,7 +30,9 @@ class Fusion:
         by_class = pd.DataFrame(scores).groupby(y)
         means, spread = by_class.mean().to_numpy(), np.sqrt(by_class.var(ddof=0).to_numpy().mean(axis=0))
         spread = np.fmax(spread, 1e-2 * np.nan_to_num(np.abs(means[1] - means[0])) + 1e-6)
-        skill = np.where(by_class.count().min() >= FEWEST_PER_CLASS - 1, np.fmax((means[1] - means[0]) / spread, 0), 0)
+        counts, distance = by_class.count().to_numpy(), np.fmax((means[1] - means[0]) / spread, 0)
+        by_chance = np.sum(1 / np.maximum(counts, 1), axis=0)  # the squared distance that noise alone would show
+        skill = np.sqrt(np.maximum(distance**2 - by_chance, 0)) * (counts.min(axis=0) >= 2)
         within = (
             pd.DataFrame(scores - means[y])
             .corr(min_periods=FEWEST_TO_CORRELATE)

@@ -7,7 +7,6 @@ import numpy as np
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
-from viewalign.defaults import FEWEST_PER_CLASS
 from viewalign.evaluation.folds import draw_folds
 from viewalign.models.plus.fusion import Fusion
 from viewalign.models.plus.learners import LEARNERS, ViewModel
@@ -74,7 +73,7 @@ def fit_plus(
     def fit_views(training: np.ndarray) -> list[ViewModel | None]:
         return [
             ViewModel.fit(scaled[np.ix_(rows, kept)], y[rows], weigh_features)
-            if np.bincount(y[rows], minlength=2).min() >= FEWEST_PER_CLASS - 1
+            if np.bincount(y[rows], minlength=2).min() >= 2
             else None
             for rows, kept in zip(member.T & training, columns, strict=True)
         ]
