@@ -6,7 +6,7 @@ from viewalign.runtime import running
 
 with running(snakemake) as job:
     records = {name: load_records(paths) for name, paths in job.records.items()}
-    table = check_table(records, job.excluded, job.accepted)
+    table = check_table(records, job.excluded, job.accepted, job.icv)
     write_tsv(table, snakemake.output.table)
     write_text(counts_by_diagnosis(table, job.labels).to_json(orient="records"), snakemake.output.counts)
     write_qc_page(table, records, job.simulated, snakemake.output.page)

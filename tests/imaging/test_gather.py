@@ -1,6 +1,7 @@
 import pytest
 
 from viewalign.errors import InputError
+from viewalign.imaging.checks import check_table
 from viewalign.imaging.gather import gather_features
 from viewalign.imaging.record import ScanRecord
 
@@ -17,3 +18,9 @@ def test_only_a_measured_scan_can_be_accepted():
     for record, accepted in ((doubtful, []), (unreadable, ["a"])):
         with pytest.raises(InputError, match=f"a: {record.failure}"):
             gather_features("MRI", {"a": record}, ["x"], accepted, None)
+
+
+def test_one_scan_filed_under_two_subjects_is_flagged():
+    records = {"a": ScanRecord([1.0]), "b": ScanRecord([2.0]), "c": ScanRecord([1.0])}
+    table = check_table({"PET": records}, {"PET": []}, {"PET": []}, {"PET": None})
+    assert table.set_index("subject_id").status.to_dict() == {"a": "flagged", "b": "passed", "c": "flagged"}

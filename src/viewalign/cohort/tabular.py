@@ -18,6 +18,7 @@ from viewalign.errors import listing
 
 NUMBER_LIKE = re.compile(r"\W*(\d|inf)")
 DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b")
+DISTINCT_VALUES_OF_ONE_PERSON = 10  # two people do not share this many by chance
 MOST_CATEGORIES = 100
 FEWEST_ROWS_TO_JUDGE = 10
 
@@ -40,6 +41,11 @@ def read_modality(name: str, source: TableModality, subjects: Subjects) -> tuple
         raise table.error(f"no subject has a value for {name!r}.")
     if empty.any():
         notes.append(Note(f"{name}: nobody has a value for {listing(values.columns[empty])}."))
+    twins = values[values.duplicated(keep=False)]
+    if repeated := ids[twins.index[twins.nunique(axis=1) >= DISTINCT_VALUES_OF_ONE_PERSON]].tolist():
+        notes.append(
+            Note(f"{name}: {len(repeated)} subjects have another's very values. Is anyone listed twice?", repeated)
+        )
     has = values.notna().any(axis=1)
     return Features(ids[has].to_numpy(str), values.columns.to_numpy(str), values[has].to_numpy(float)), columns, notes
 

@@ -1,5 +1,6 @@
 """Every scan's standing, worst first."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
@@ -16,14 +17,17 @@ def check_table(
     records: Mapping[str, Mapping[str, ScanRecord]],
     excluded: Mapping[str, Sequence[str]],
     accepted: Mapping[str, Collection[str]],
+    icv: Mapping[str, Mapping[str, float] | None],
 ) -> pd.DataFrame:
     """One row a scan. Each argument is keyed by modality."""
     rows = []
     for name, scans in records.items():
-        distances = _distances(scans)
+        distances = _distances(scans, icv[name])
+        copies = Counter(str(scan.values) for scan in scans.values() if scan.values)
         for subject, record in scans.items():
             distance = distances.get(subject, np.nan)
             flags = record.flags + ["unlike the other scans"] * bool(distance > ATYPICAL)
+            flags += ["identical to another subject's scan"] * (copies[str(record.values)] > 1)
             status = "flagged" if flags else "passed"
             if record.failure:
                 status = "accepted" if record.usable(subject in accepted[name]) else "failed"
@@ -37,11 +41,13 @@ def check_table(
     return table.sort_values(["status", "distance"], ascending=[True, False], ignore_index=True)
 
 
-def _distances(scans: Mapping[str, ScanRecord]) -> dict[str, float]:
+def _distances(scans: Mapping[str, ScanRecord], icv: Mapping[str, float] | None) -> dict[str, float]:
     """How far each scan's features lie from the cohort's medians, as a multiple of what is typical."""
     values = pd.DataFrame.from_dict({subject: scan.values for subject, scan in scans.items() if scan.values}, "index")
     if len(values) < FEWEST_TO_COMPARE:
         return {}
+    if icv:
+        values = values.div(values.index.map(icv), axis=0)
     offsets = (values - values.median()).abs()
     distance = (offsets / offsets.median().replace(0, np.nan)).mean(axis=1)
     return (distance / distance.median()).to_dict()

@@ -37,7 +37,7 @@ def _decades(low: int, high: int) -> list[float]:
 
 LAM = {"lam": _decades(-3, 4)}
 VAHC = {"mu": _decades(-3, 4)} | LAM
-SVM = {"C": _decades(-4, 1)}
+SVM = {"C": _decades(-4, 0)}
 FILTER = {"n_features": [5, 10, 20, 40, 80]}
 GROUP_LASSO = {"fraction": sorted([*_decades(-5, 1), 0.03, 0.2, 0.4], reverse=True)}
 

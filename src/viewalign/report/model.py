@@ -87,7 +87,8 @@ def _modality_value(task: TaskResults) -> list[Exhibit]:
         "Held-out subjects who have the modality and another, scored with it and with it withheld. An interval above 0 "
         "means that it was worth taking, given the rest."
     )
-    shown = table.iloc[:, :4].assign(**{"gain (95% interval)": with_interval(table)})
+    gains = np.where((table.low == 0) & (table.high == 0), "no effect on the ranking", with_interval(table))
+    shown = table.iloc[:, :4].assign(**{"gain (95% interval)": gains})
     return [Exhibit(task.file("modality_value"), "What each modality adds", caption, table, shown=shown)]
 
 

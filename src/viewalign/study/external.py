@@ -10,13 +10,13 @@ from viewalign.cohort.features import Features
 from viewalign.cohort.identifiers import loose_id
 from viewalign.cohort.notes import Note
 from viewalign.cohort.table import value_key
+from viewalign.cohort.tabular import DISTINCT_VALUES_OF_ONE_PERSON
 from viewalign.config.schema import Config
 from viewalign.errors import InputError, listing, suggestion
 from viewalign.prediction.inputs import conformed
 from viewalign.study.cohort import CohortPlan, plan_cohort
 
 SUFFIX = "+external"  # on its modalities' names; no modality's own name has a plus
-DISTINCT_VALUES_OF_ONE_PERSON = 10
 
 
 @dataclass(frozen=True)

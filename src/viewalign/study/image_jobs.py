@@ -53,6 +53,7 @@ class ImageJobs:
                 records=records,
                 excluded={name: images.excluded for name, images in plans.items()},
                 accepted={name: images.accepted for name, images in plans.items()},
+                icv={name: images.icv for name, images in plans.items()},
                 labels={
                     subject: label
                     for cohort in plan.cohorts.values()

@@ -121,6 +121,8 @@ def _classes(name: str, task: TaskPlan, everyone: np.ndarray) -> Target:
 
 def _continuous(name: str, config: Config, subjects: Subjects, everyone: np.ndarray, protocol: Protocol) -> Target:
     column, evaluation = subjects.table.column(name), config.evaluation
+    if column in map(subjects.table.column, config.regress_out):
+        raise InputError(f"the target {column!r} is also an input, under regress_out.")
     if column in config.tasks:
         raise InputError(f"the target {column!r} has the same name as a task.")
     values = read_numbers(subjects.table, [column])[0][column].set_axis(subjects.ids)[everyone].dropna()
