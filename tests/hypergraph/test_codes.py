@@ -12,6 +12,16 @@ def normal(rng, n, d):
     return rng.normal(size=(n, d))
 
 
+def mostly_categories(rng, n=400):
+    """As in a clinical table, where hundreds of subjects tie on the categories."""
+    onehots = [
+        np.eye(len(shares))[rng.choice(len(shares), n, p=shares)]
+        for shares in ([0.5, 0.25, 0.2, 0.05], [0.6, 0.2, 0.2])
+    ]
+    X = np.hstack([*onehots, rng.random((n, 2)) < 0.3, (normal(rng, n, 4) * 8).round()])
+    return ((X - X.mean(axis=0)) / X.std(axis=0)).round(9) / X.shape[1] ** 0.5
+
+
 CASES = {
     "plain": lambda rng: normal(rng, 60, 15) / 4,
     "inside the hull": lambda rng: normal(rng, 80, 3),
@@ -22,6 +32,7 @@ CASES = {
     "binary": lambda rng: 1.0 * (rng.random((120, 9)) > 0.7),
     "one-hot and constant": lambda rng: np.hstack([*np.eye(4)[rng.integers(4, size=(3, 50))], np.full((50, 1), 7)]),
     "scales 1e4 apart": lambda rng: normal(rng, 50, 12) * np.repeat([1, 1e4], 6),
+    "mostly categories": mostly_categories,
     "binary, 1e4 apart": lambda rng: (rng.random((75, 8)) > 0.5) * np.repeat([1, 1e4], 4),
     "scales 1e8 apart": lambda rng: normal(rng, 50, 12) * np.logspace(-4, 4, 12),
     "one feature": lambda rng: normal(rng, 25, 1),
@@ -57,9 +68,11 @@ def test_reaches_clarabels_objective(case):
             assert objective(X, n, S[n], beta) <= clarabel_objective(X, n, beta) * (1 + 1e-6)
 
 
-@pytest.mark.parametrize("case", ["nearly collinear", "binary, 1e4 apart", "scales 1e8 apart", "binary"])
+@pytest.mark.parametrize(
+    "case", ["nearly collinear", "binary, 1e4 apart", "scales 1e8 apart", "binary", "mostly categories"]
+)
 def test_on_many_awkward_tables_no_code_beats_another_at_its_own_beta(case):
-    for seed in range(40):
+    for seed in range(6 if case == "mostly categories" else 40):
         X = CASES[case](np.random.default_rng(seed))
         X = X - X.mean(axis=0)
         codes = np.array([code.toarray() for code in sparse_codes(X, BETAS)])

@@ -12,6 +12,9 @@ import numpy as np
 from viewalign.hypergraph.active_set import compiled, dot
 
 NEGATIVE_COST = -2.0  # under sum(s) = 1, ||s||_1 is 1 plus this times the negative coefficients
+# Discrete features tie hundreds of points, and rounding would favour those that barely add a dimension. A point
+# enters only once it is this far over its bound, so the one that crosses fastest goes first (Harris's ratio test).
+LEEWAY = 1e-8
 SINGLE_PRECISION = 2.0**-23
 
 
@@ -88,9 +91,9 @@ def next_event(
         if not is_active[j]:
             value, slope = dot(points, j, dual, 0, size), dot(points, j, dual, 1, size)
             if signed and value < 0.0:
-                time = time_to_cross(-value, slope - NEGATIVE_COST, noise)
+                time = time_to_cross(-value, slope - NEGATIVE_COST + LEEWAY, noise)
             else:
-                time = time_to_cross(value, cost[j] - slope, noise)
+                time = time_to_cross(value, cost[j] - slope + LEEWAY, noise)
         if time > next_t:
             if time >= tied:
                 return j, time

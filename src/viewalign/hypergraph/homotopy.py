@@ -118,7 +118,8 @@ def _follow_path(
         stalled = stalled + 1 if next_t >= t * (1.0 - TIE) else 0
         next_t = min(next_t, t)
 
-        while signed and solved < len(betas):
+        # While events are still due at this very t, the active set is not yet a solution.
+        while signed and next_t < t and solved < len(betas):
             stop = min(t, _time_of_beta(dual, betas[solved]))
             if stop < next_t:
                 break
