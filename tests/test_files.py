@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from viewalign.files import file_name, replacing, unguard, write_tsv
+from viewalign.files import file_name, replacing, rewriting, unguard, write_tsv
 
 
 def test_names_become_distinct_single_path_components():
@@ -24,3 +24,11 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
         scratch.write_text("half")
         raise OSError("disk full")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_rewriting_a_folder_clears_only_its_own_old_files(tmp_path):
+    for name in ("old.svg", "new.svg"):
+        with rewriting(tmp_path):
+            (tmp_path / name).touch()
+        (tmp_path / "mine.svg").touch()
+    assert sorted(path.name for path in tmp_path.glob("*.svg")) == ["mine.svg", "new.svg"]

@@ -14,6 +14,7 @@ from viewalign.errors import InputError
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
+PASSES_OPTIONS_ON = {"ignore_unknown_options": True}
 
 
 class PlainErrors(click.Group):
@@ -47,9 +48,6 @@ def check(config: Path) -> None:
     from viewalign.study.plan import make_plan
 
     click.echo(describe(make_plan(config)))
-
-
-PASSES_OPTIONS_ON = {"ignore_unknown_options": True}
 
 
 @main.command(context_settings=PASSES_OPTIONS_ON | {"allow_interspersed_args": False})

@@ -37,6 +37,22 @@ def replacing(path: str | Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+@contextmanager
+def rewriting(folder: Path) -> Iterator[None]:
+    """Clears the files that the last such block wrote in `folder`, and none that the user keeps there."""
+    folder.mkdir(parents=True, exist_ok=True)
+    ledger = folder / ".written"
+    earlier = ledger.read_text(encoding="utf-8").splitlines() if ledger.exists() else []
+    for path in folder.iterdir():
+        if path.name in earlier:
+            path.unlink()
+    others = set(folder.iterdir())
+    try:
+        yield
+    finally:
+        write_text("\n".join(sorted(path.name for path in set(folder.iterdir()) - others)), ledger)
+
+
 def read_text(path: Path, encoding: str = "utf-8") -> str:
     try:
         return path.read_text(encoding).removeprefix("\ufeff")

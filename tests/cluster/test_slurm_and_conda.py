@@ -51,6 +51,8 @@ def test_the_study_finishes_and_gets_the_local_runs_predictions(folder):
         Path(sys.executable).with_name("viewalign"),
         "submit",
         "raw.yaml",
+        "--account",
+        "my_lab",
         "--partition",
         "study",
         "--sdm",
@@ -67,7 +69,7 @@ def test_the_study_finishes_and_gets_the_local_runs_predictions(folder):
     )
     assert done.returncode == 0, done.stdout + done.stderr
     jobs = (folder / "slurm/jobs.txt").read_text().splitlines()
-    assert all("JobState=COMPLETED" in job and "Partition=study" in job for job in jobs)
+    assert all("JobState=COMPLETED" in job and "Partition=study" in job and "Account=my_lab" in job for job in jobs)
     assert 5 < len(jobs) < len(list((folder / "on_slurm/logs").rglob("*.log")))  # short jobs were grouped
     assert read_tsv(folder / "on_slurm/qc.tsv").status.tolist() == ["passed", "passed"]
     assert read_tsv(folder / "on_slurm/features/PET.tsv").shape == (1, 91)

@@ -33,6 +33,13 @@ def test_impossible_studies_are_refused(study, settings, message):
         make_plan(study)
 
 
+def test_someone_elses_results_are_not_overwritten(study):
+    (study.parent / "results").mkdir()
+    (study.parent / "results/metrics.tsv").touch()
+    with pytest.raises(InputError, match=r"already has 'metrics\.tsv', which no run wrote"):
+        make_plan(study)
+
+
 def test_everyone_left_out_has_a_reason(study):
     edit_config(study, views=[["MRI"]])
     edit_table(study.parent / "subjects.csv", lambda table: table.assign(label=["", "MCI", *table.label[2:]]))

@@ -4,7 +4,7 @@ rule report:
         unpack(jobs.report.inputs),
     output:
         page=paths.REPORT,
-        figures=directory(paths.FIGURES),
+        answer=paths.ANSWER,
         settings=paths.SETTINGS,
     log:
         "logs/report.log",

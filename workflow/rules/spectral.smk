@@ -47,7 +47,7 @@ rule spectral_summary:
     input:
         unpack(jobs.spectral.spectral_summary.inputs),
     output:
-        tables=directory(paths.SPECTRAL_TABLES),
+        headline=paths.SPECTRAL_HEADLINE,
         digest=paths.SPECTRAL_DIGEST,
     log:
         "logs/spectral_summary.log",

@@ -29,15 +29,36 @@ EXTERNAL_TABLE = "external/{task}.tsv"
 EXTERNAL_RUN = "work/external/{task}.json"
 EMBEDDINGS = "spectral/embeddings/{rank}.npz"
 READOUT = "work/readout/{task}/{repeat}.json"
-SPECTRAL_TABLES = "spectral/tables"
+SPECTRAL_HEADLINE = "spectral/tables/headline.tsv"  # stands for its folder, as ANSWER does
 SPECTRAL_DIGEST = "work/spectral.json"
 PREDICTIONS = "predictions.tsv"
 METRICS = "metrics.tsv"
 FOLD_METRICS = "fold_metrics.tsv"
 CHOSEN = "chosen_settings.tsv"
 REPORT = "report.html"
-FIGURES = "figures"
+ANSWER = "figures/answer.tsv"  # stands for its folder: Snakemake would empty one that was an output
 SETTINGS = "settings.json"
+
+TOP_LEVEL = {
+    pattern.split("/")[0]
+    for pattern in (
+        QC_PAGE,
+        QC_TABLE,
+        FEATURE_TABLE,
+        HYPERGRAPH,
+        SPLITS,
+        MODEL,
+        EXTERNAL_TABLE,
+        EMBEDDINGS,
+        PREDICTIONS,
+        METRICS,
+        FOLD_METRICS,
+        CHOSEN,
+        REPORT,
+        ANSWER,
+        SETTINGS,
+    )
+}
 
 # Snakemake trusts any output of which it has no record. Every first job takes this file as an input,
 # so if those records are lost, it is lost with them, comes back newer, and everything is redone.

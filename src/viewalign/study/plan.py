@@ -13,11 +13,12 @@ from viewalign.cohort.features import Features
 from viewalign.cohort.notes import Note
 from viewalign.config.loading import load_config
 from viewalign.config.schema import Config
-from viewalign.errors import InputError, within
+from viewalign.errors import InputError, listing, within
 from viewalign.imaging.recipe import AtlasSource
 from viewalign.study.cohort import CohortPlan, plan_cohort
 from viewalign.study.external import SUFFIX, ExternalPlan, plan_external
 from viewalign.study.methods import MethodPlan, plan_methods
+from viewalign.study.paths import FEATURES, RECORDS_MARK, TOP_LEVEL
 from viewalign.study.protocol import Protocol
 from viewalign.study.spectral import SpectralPlan, plan_spectral
 from viewalign.study.tasks import TaskPlan, plan_task
@@ -87,6 +88,11 @@ def _check_results_folder(config: Config, path: Path) -> None:
     results = config.results.resolve()
     if results.exists() and not results.is_dir():
         raise InputError(f"{path}: results: {results} is a file, not a folder.")
+    is_ours = (results / RECORDS_MARK).exists() or (results / FEATURES).parent.exists()
+    if not is_ours and (taken := sorted(name for name in TOP_LEVEL if (results / name).exists())):
+        raise InputError(
+            f"{path}: {results} already has {listing(taken)}, which no run wrote. Set `results:` to another folder."
+        )
     for source in (path, *_paths(config.model_dump(exclude={"results"}))):
         if source.resolve().is_relative_to(results):
             raise InputError(

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import nnls
 
-
 FEWEST_TO_CORRELATE = 10
 ASSUMED_CORRELATION = 0.5
 
