@@ -14,6 +14,7 @@ mount --bind "$state" /etc/slurm # job steps do not inherit SLURM_CONF
 mkdir -p /run/munge
 mount -t tmpfs -o mode=755 tmpfs /run/munge
 
+# The priority plugin is for sshare, which Snakemake asks about the account.
 cat >"$state/slurm.conf" <<CONF
 ClusterName=sandbox
 SlurmUser=root
@@ -25,6 +26,7 @@ SlurmdParameters=config_overrides
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU_Memory
 SchedulerParameters=batch_sched_delay=0
+PriorityType=priority/multifactor
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 MpiDefault=none
