@@ -25,7 +25,7 @@ evaluation: {folds: 3, repeats: 1, inner_folds: 2}
 grids: {vahl: {mu: [0.1, 10], lam: [0.01, 1, 100, 10000]}}
 """
 
-for multiple in map(float, sys.argv[1:] or [1, 3, 10]):
+for multiple in map(float, sys.argv[1:] or [1, 10]):
     with tempfile.TemporaryDirectory() as name:
         folder, cohort = Path(name), simulate_adni1(fraction=multiple)
         cohort.write(folder)
