@@ -156,5 +156,5 @@ def test_labels_have_one_spelling_and_blanks_stay_unknown(tmp_path):
     assert subjects.labels.tolist() == ["AD", "AD", "AD", "", "1", "1", ""]
     assert subjects.ids[subjects.labelled(["Ad", "1"], "t")].tolist() == list("abcef")
     assert subjects.stray_labels(["ad"])[0].subjects == ["e", "f"]
-    with pytest.raises(InputError, match=r"'MCI', which nobody has\. Found: '1', 'AD'"):
+    with pytest.raises(InputError, match=r"'MCI', which nobody has in s\.csv\. Found: '1', 'AD'"):
         subjects.labelled(["MCI"], "t")

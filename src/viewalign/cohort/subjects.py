@@ -9,7 +9,7 @@ from viewalign.cohort.cells import fold
 from viewalign.cohort.notes import Note
 from viewalign.cohort.table import Table, read_table, value_key
 from viewalign.config.tables import SubjectsTable
-from viewalign.errors import listing
+from viewalign.errors import InputError, listing
 
 SIMULATED_COLUMN = "simulated"
 MOST_OF_A_TYPO = 4
@@ -59,7 +59,8 @@ class Subjects:
         for label in labels:
             if not label or value_key(label) not in keys:
                 found = sorted(set(self.labels) - {""})
-                raise self.table.error(
-                    f"task {task!r} names the label {label!r}, which nobody has. Found: {listing(found, 20)}."
+                raise InputError(
+                    f"task {task!r} names the label {label!r}, which nobody has in {self.table.source.table.name}. "
+                    f"Found: {listing(found, 20)}."
                 )
         return np.isin(keys, [value_key(label) for label in labels])

@@ -124,7 +124,7 @@ def _calibration(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
     counts, unit = np.bincount(y), scores.std() or 1.0
     target = np.where(y, (counts[1] + 1) / (counts[1] + 2), 1 / (counts[0] + 2))
     both = np.tile(scores / unit, 2)[:, None], np.repeat([1, 0], len(y))
-    fitted = LogisticRegression(C=1e3, solver="newton-cholesky", tol=1e-10).fit(
+    fitted = LogisticRegression(C=1e3, solver="newton-cholesky", tol=1e-8).fit(
         *both, sample_weight=np.append(target, 1 - target)
     )
     prior = np.log(counts[1] / counts[0])
