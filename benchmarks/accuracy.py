@@ -8,7 +8,7 @@ import argparse
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
@@ -32,17 +32,43 @@ ABLATIONS = {
 }
 
 
-def tuned(model, values):
-    search = GridSearchCV(model, {"C": values}, cv=3, scoring="roc_auc")
+def tuned(model, values, scoring):
+    search = GridSearchCV(model, {"C": values}, cv=3, scoring=scoring)
     return make_pipeline(StandardScaler(), SimpleImputer(keep_empty_features=True), search)
 
 
-REFERENCES = {
-    "logistic regression": tuned(LogisticRegression(class_weight="balanced", max_iter=5000), [1e-3, 1e-2, 0.1, 1, 10]),
-    "RBF SVM": tuned(SVC(class_weight="balanced"), [0.3, 1, 3, 10]),
-    "random forest": RandomForestClassifier(200, random_state=0),
-    "boosting": Boosting(),
-}
+LOGISTIC = tuned(LogisticRegression(class_weight="balanced", max_iter=5000), [1e-3, 1e-2, 0.1, 1, 10], "neg_log_loss")
+
+
+class LateFusion(BaseEstimator):
+    """A logistic regression for each modality, averaged over those that a subject has."""
+
+    def __init__(self, columns):
+        self.columns = columns
+
+    def fit(self, X, y):
+        self.models_ = [clone(LOGISTIC).fit(block, y[block.index]) for block in self._blocks(X)]
+        return self
+
+    def decision_function(self, X):
+        scores = pd.DataFrame(index=range(len(X)))
+        for number, (model, block) in enumerate(zip(self.models_, self._blocks(X), strict=True)):
+            if len(block):
+                scores[number] = pd.Series(model.decision_function(block), block.index)
+        return scores.mean(axis=1).to_numpy()
+
+    def _blocks(self, X):
+        return [pd.DataFrame(X[:, part]).dropna(how="all") for part in self.columns.values()]
+
+
+def references(columns):
+    return {
+        "logistic regression": LOGISTIC,
+        "late fusion": LateFusion(columns),
+        "RBF SVM": tuned(SVC(class_weight="balanced"), [0.3, 1, 3, 10], "roc_auc"),
+        "random forest": RandomForestClassifier(200, random_state=0),
+        "boosting": Boosting(),
+    }
 
 
 def on_fold(model, X, y, held_out):
@@ -67,7 +93,7 @@ def main():
             X, columns = design_matrix(features, task.subjects)
             models = {label: VAHLPlus(columns, **change) for label, change in ABLATIONS.items()}
             folds = [split.folds == fold for split in task.splits.values() for fold in split.numbers]
-            for label, model in (models | ({} if arguments.ablations_only else REFERENCES)).items():
+            for label, model in (models | ({} if arguments.ablations_only else references(columns))).items():
                 found = pd.DataFrame(Parallel(-1)(delayed(on_fold)(model, X, task.y, rows) for rows in folds)).mean()
                 for metric in ("AUC", "BAC"):
                     results.setdefault(metric, {}).setdefault(name, {})[label] = found[metric]
