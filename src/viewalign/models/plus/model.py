@@ -13,6 +13,7 @@ from viewalign.models.plus.learners import LEARNERS, ViewModel
 from viewalign.models.plus.ranks import Ranks
 
 STACKING_FOLDS = 5
+MOST_REPEATS, ENOUGH_HELD_OUT = 3, 1000  # in a small cohort, one draw of the folds is a noisy measure of skill
 VIEW_SHRINKAGE, LEARNER_SHRINKAGE = 1.0, 0.1
 
 
@@ -78,12 +79,17 @@ def fit_plus(
             for rows, kept in zip(member.T & training, columns, strict=True)
         ]
 
-    n_folds = int(np.clip(np.bincount(y).min(), 2, STACKING_FOLDS))
-    folds = draw_folds(y, n_folds, [seed], None if groups is None else groups[order])
-    held_out = np.empty((len(y), len(columns), len(LEARNERS)))
-    for fold in np.unique(folds):
-        rows = folds == fold
-        held_out[rows] = _view_scores(fit_views(~rows), scaled[rows], _membership(X[rows], modality), modality)
+    def scores_out_of_fold(repeat: int) -> np.ndarray:
+        n_folds = int(np.clip(np.bincount(y).min(), 2, STACKING_FOLDS))
+        folds = draw_folds(y, n_folds, [seed, repeat], None if groups is None else groups[order])
+        scores = np.empty((len(y), len(columns), len(LEARNERS)))
+        for fold in np.unique(folds):
+            rows = folds == fold
+            scores[rows] = _view_scores(fit_views(~rows), scaled[rows], _membership(X[rows], modality), modality)
+        return scores
+
+    repeats = range(np.clip(ENOUGH_HELD_OUT // len(y), 1, MOST_REPEATS))
+    held_out = np.mean([scores_out_of_fold(repeat) for repeat in repeats], axis=0)
     held_out[..., [name not in learners for name in LEARNERS]] = np.nan
 
     across_views = [Fusion.fit(scores, y, VIEW_SHRINKAGE) for scores in np.moveaxis(held_out, 2, 0)]
