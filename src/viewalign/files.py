@@ -16,6 +16,7 @@ FORMULA = re.compile(r"(?![+-][\d.]+$)[=+\-@]")
 
 
 def as_path(text: str) -> Path:
+    """What a pickled path is rebuilt with: the class itself moved in Python 3.13."""
     return Path(text)
 
 

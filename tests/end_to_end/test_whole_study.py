@@ -51,6 +51,19 @@ def test_the_report_says_plainly_that_the_covariates_do_as_well(results):
     assert read_tsv(results / "figures/answer.tsv").set_index("metric")["mean"]["permutation p"] == 0.05
 
 
+def test_sites_of_one_class_each_give_no_auc_and_no_claim_about_chance(tmp_path):
+    config = write_study(tmp_path)
+    subjects = pd.read_csv(tmp_path / "subjects.csv")
+    site = subjects.label + (subjects.groupby("label").cumcount() % 3).astype(str)
+    subjects.assign(site=site).to_csv(tmp_path / "subjects.csv", index=False)
+    evaluation = {"group": "site", "leave_one_group_out": True, "inner_folds": 2, "permutations": 1}
+    edit_config(config, methods=["logistic"], controls=False, evaluation=evaluation)
+    run_study(config)
+    answer = read_tsv(tmp_path / "results/figures/answer.tsv").set_index("metric")["mean"]
+    assert answer[["AUC", "permutation p"]].isna().all() and answer["SEN"] > 0.5
+    assert "no fold holds both classes" in (tmp_path / "results/report.html").read_text()
+
+
 def test_every_figure_is_a_vector_file_with_its_numbers_and_names_stay_text(results):
     page = (results / "report.html").read_text()
     assert "<script" not in page and SITE not in page

@@ -40,6 +40,7 @@ def test_known_answers():
     np.testing.assert_allclose(holm([0.01, 0.04, np.nan, 0.03, 0.005]), [0.03, 0.06, np.nan, 0.06, 0.02])
     assert mcnemar(np.array([1] * 8 + [0], bool), np.array([0] * 6 + [1, 1, 0], bool)) == pytest.approx(2 / 64)
     assert permutation_p(0.8, [0.5, 0.8, 0.9, 0.4]) == 0.6
+    assert np.isnan(permutation_p(np.nan, [np.nan] * 99))
 
 
 def test_repeats_are_never_counted_as_new_subjects():

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -75,10 +75,6 @@ class Visits:
     def visit(self) -> pd.Series:
         column = self.first_column("VISCODE2") or self.table.column("VISCODE")
         return self.text(column).str.lower()
-
-    def where(self, kept: pd.Series) -> "Visits":
-        rows = kept.index[kept]
-        return Visits(replace(self.table, ids=self.table.ids.loc[rows], cells=self.table.cells.loc[rows]))
 
     def first_visits(self, values: pd.DataFrame, order: Sequence[str] = BASELINE + SCREENING) -> pd.DataFrame:
         """By RID, the row of `values` from the first of these visits that has any; of two, the earlier row."""

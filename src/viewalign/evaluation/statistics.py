@@ -95,6 +95,8 @@ def compare(predictions: pd.DataFrame, first: str, others: Sequence[str]) -> pd.
 
 
 def permutation_p(observed: float, permuted: Sequence[float]) -> float:
+    if np.isnan(observed):  # no shuffle reaches NaN, which would read as the least possible p
+        return np.nan
     return (1 + int(np.sum(np.asarray(permuted) >= observed - 1e-12))) / (1 + len(permuted))
 
 

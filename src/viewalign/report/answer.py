@@ -25,7 +25,7 @@ def answer_table(tasks: Sequence[TaskResults], permutations: pd.DataFrame) -> Ex
             folds = task.by_fold[task.by_fold.method == primary]
             p = permutation_p(folds.AUC[folds.repeat == folds.repeat.min()].mean(), shuffled)
             found.loc["permutation p", ["method", "mean"]] = primary, p
-            row["permutation p"] = f"{p:.2g} ({len(shuffled)} shuffles)"
+            row["permutation p"] = f"{p:.2g} ({len(shuffled)} shuffles)".replace("nan", "n/a")
         numbers.append(found.reset_index().assign(task=task.name))
         shown.append(row)
     caption = (
@@ -41,6 +41,8 @@ def answer_table(tasks: Sequence[TaskResults], permutations: pd.DataFrame) -> Ex
 def cautions(task: TaskResults) -> list[str]:
     primary, found = task.outline.primary, []
     aucs = task.intervals[task.intervals.metric == "AUC"].set_index("method")
+    if pd.isna(aucs["mean"][primary]):
+        return [f"{task.name}: no fold holds both classes, so there is no AUC, and no test against chance."]
     if not aucs.low[primary] > 0.5:
         found.append(f"{primary} is not shown to do better than chance.")
     for control, meaning in CONTROLS.items():

@@ -10,14 +10,12 @@ from viewalign.report.outline import Outline
 
 def methods_section(outline: Outline, runs: pd.DataFrame) -> Section:
     settings = outline.settings
-    features = [_modality(name, source, settings) for name, source in settings["modalities"].items()]
-    if plain := [
-        name for name, text in zip(settings["modalities"], features, strict=True) if text.endswith("a table.")
-    ]:
-        features = [
-            f"Features of {_and(plain)} came from tables.",
-            *(text for text in features if not text.endswith("a table.")),
-        ]
+    sources = settings["modalities"]
+    plain = [
+        name for name, source in sources.items() if "table" in source and not (source["ratios"] or source["divide_by"])
+    ]
+    features = [f"Features of {_and(plain)} came from tables."] if plain else []
+    features += [_modality(name, source, settings) for name, source in sources.items() if name not in plain]
     if settings["regress_out"]:
         features.append(
             f"The linear effects of {_and(settings['regress_out'])} were regressed out of every feature: within each "
@@ -51,9 +49,8 @@ def _modality(name: str, source: dict[str, Any], settings: dict[str, Any]) -> st
         masks = " unless a mask was given" * bool(source["masks"])
         return (
             f"{name} scans were skull-stripped with deepbet{masks}, rigidly aligned, bias-corrected with N4, "
-            "registered "
-            f"to {settings['registration']['template'] or 'ICBM152'} with SyN and segmented with Atropos (ANTs); the "
-            f"features were grey matter volumes in {regions}, over the intracranial volume."
+            f"registered to {settings['registration']['template'] or 'ICBM152'} with SyN and segmented with Atropos "
+            f"(ANTs); the features were grey matter volumes in {regions}, over the intracranial volume."
         )
     origin = "rigidly registered to the subject's T1" if source["space"] == "native" else "given in template space"
     measure = f"volumes in {regions}, over {source['icv']}" if source["modulated"] else f"means in {regions}"

@@ -85,10 +85,9 @@ def comparison_table(task: TaskResults) -> list[Exhibit]:
     for column in table.columns[5:]:
         shown[column] = ["n/a" if np.isnan(p) else "< 0.001" if p < 0.001 else f"{p:.3f}" for p in table[column]]
     caption = (
-        "On the subjects that both cover; above 0 favours the primary method. p is the corrected resampled "
-        "t-test of the "
-        "AUC. McNemar's test is of the calls, within each repeat, and its median p is given. Holm's adjustment "
-        "is over the rows."
+        "On the subjects that both cover; above 0 favours the primary method. p is the corrected resampled t-test of "
+        "the AUC. McNemar's test is of the calls, within each repeat, and its median p is given. Holm's adjustment is "
+        "over the rows."
     )
     title = f"{task.outline.primary} less each other method"
     return [Exhibit(task.file("comparisons"), title, caption, table, shown=shown)] * bool(len(table))
