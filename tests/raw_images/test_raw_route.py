@@ -1,7 +1,10 @@
 """The raw T1 and PET routes, for real, on small simulated heads. Run with `make test-raw`."""
 
+import shutil
+
 import nibabel as nib
 import numpy as np
+import pandas as pd
 import pytest
 import yaml
 from nibabel.orientations import axcodes2ornt, ornt_transform
@@ -9,13 +12,20 @@ from scipy import ndimage
 from scipy.spatial.transform import Rotation
 
 from support import read_tsv, run_study
+from viewalign.cohort.features import Features
 from viewalign.imaging.atlas import AAL_VERMIS, aal
 from viewalign.imaging.native.anatomy import load_anatomy
 from viewalign.imaging.native.pet import process_pet
 from viewalign.imaging.native.t1 import process_t1
 from viewalign.imaging.recipe import AtlasSource, Recipe
 from viewalign.imaging.record import recorded
+from viewalign.prediction.frozen import Description
+from viewalign.prediction.inputs import ModalityInput
+from viewalign.prediction.predict import predict
+from viewalign.prediction.training import freeze
 from viewalign.simulate.heads import pet_of, scanned, template_head, with_atrophy
+from viewalign.study.model_jobs import _image_settings
+from viewalign.study.plan import make_plan
 
 T1 = Recipe("t1", AtlasSource(), as_volumes=True)
 PET = Recipe("pet", AtlasSource(), reference=AAL_VERMIS)
@@ -68,6 +78,26 @@ def test_grey_matter_is_a_plausible_share_of_the_intracranial_volume(study):
 def test_a_simulated_pet_comes_back(study):
     folder, truth = study
     assert np.median(np.abs(features(folder, "PET").loc["whole"] / truth - 1)) < 0.02
+
+
+def test_predict_scores_raw_scans_as_it_does_the_studys_features_of_them(study):
+    folder, rng = study[0], np.random.default_rng(0)
+    ids, y = np.array([f"S{number}" for number in range(40)]), np.arange(40) % 2
+    inputs, training = {}, {}
+    for name, images in make_plan(folder / "config.yaml").cohort.images.items():
+        inputs[name] = ModalityInput(images.feature_names, images=_image_settings(images, "", RESOLUTION))
+        values = features(folder, name).loc["whole"].to_numpy() * rng.normal(1 + 0.03 * y[:, None], 0.1, (40, 90))
+        training[name] = Features(ids, np.array(images.feature_names), values)
+    description = Description("task", ["NC", "AD"], "subject_id", inputs, None, True)
+    frozen = freeze(description, training, ids, y, None, None, {}, 0)
+
+    (new := folder / "new").mkdir()
+    for kind in ("T1w", "pet"):
+        shutil.copy(folder / f"whole_{kind}.nii.gz", new)
+    scans = {"MRI": new / "{subject}_T1w.nii.gz", "PET": new / "{subject}_pet.nii.gz"}
+    from_scans, _ = predict(frozen, {}, scans, None)
+    from_tables, _ = predict(frozen, {name: folder / f"results/features/{name}.tsv" for name in scans}, {}, None)
+    pd.testing.assert_frame_equal(from_scans, from_tables.query("subject_id == 'whole'").reset_index(drop=True))
 
 
 def test_another_axis_order_an_oblique_header_and_a_distant_origin_give_the_same_features(study, tmp_path):

@@ -1,6 +1,6 @@
 """A subject's head, and its correspondence to the template."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -41,6 +41,11 @@ class Anatomy:
     def place(self, atlas: Atlas) -> Regions:
         return Regions(self.head.like(self.warp(atlas.labels)), np.ones(len(atlas.names)))
 
+    def as_stored(self) -> "Anatomy":
+        """With the head at half precision, so that a PET is registered alike from memory and from disk."""
+        rounded = (self.head.data / np.abs(self.head.data).max()).astype(np.float16)
+        return replace(self, head=self.head.like(rounded.astype(np.float32)))
+
 
 def save_anatomy(anatomy: Anatomy | None, path: str | Path) -> None:
     """None stands for a T1 that could not be processed."""
@@ -50,7 +55,7 @@ def save_anatomy(anatomy: Anatomy | None, path: str | Path) -> None:
     head, displacement = anatomy.head, anatomy.displacement
     write_arrays(
         path,
-        head=(head.data / np.abs(head.data).max()).astype(np.float16),
+        head=head.data.astype(np.float16),
         affine=head.affine,
         brain=anatomy.brain,
         displacement=displacement.data,

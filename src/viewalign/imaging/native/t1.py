@@ -65,7 +65,7 @@ def process_t1(
     record = ScanRecord(
         features.tolist(), quality, flags + more_flags, failure and f"{path}: {failure}", picture(head, layers)
     )
-    return record, anatomy
+    return record, anatomy.as_stored()
 
 
 def load_template(path: Path | None) -> Volume:
