@@ -21,7 +21,7 @@ SlurmUser=root
 SlurmctldHost=$node(127.0.0.1)
 NodeName=$node NodeAddr=127.0.0.1 CPUs=2 RealMemory=16000
 PartitionName=unused Nodes=ALL Default=YES State=DOWN
-PartitionName=study Nodes=ALL State=UP
+PartitionName=compute Nodes=ALL State=UP
 SlurmdParameters=config_overrides
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU_Memory
@@ -45,5 +45,5 @@ mungekey --create --keyfile=/run/munge/key
 munged --key-file=/run/munge/key --log-file=/run/munge/log --seed-file=/run/munge/seed
 slurmctld
 slurmd
-timeout 60 bash -c 'until sinfo --noheader --partition study --format %t | grep -qx idle; do sleep 1; done'
+timeout 60 bash -c 'until sinfo --noheader --partition compute --format %t | grep -qx idle; do sleep 1; done'
 "$@"

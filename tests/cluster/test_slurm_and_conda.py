@@ -10,10 +10,11 @@ import pandas as pd
 import pytest
 import yaml
 
-from support import edit_config, read_tsv, run_study, viewalign, write_study
+from support import edit_config, read_tsv, run_study, shown_commands, viewalign, write_study
 from viewalign.simulate.heads import pet_of, scanned, template_head
 from viewalign.study.paths import WORKFLOW
 
+BUILD_ENVIRONMENTS, SUBMIT = shown_commands("docs/cluster.md")
 SANDBOX = [
     "unshare",
     "--net",
@@ -42,24 +43,12 @@ def folder(tmp_path_factory):
     settings = yaml.safe_load(config.read_text())
     settings |= {"results": "on_slurm", "modalities": settings["modalities"] | raw, "registration": {"resolution": 3}}
     (folder / "raw.yaml").write_text(yaml.safe_dump(settings, sort_keys=False))
-    viewalign("run", "raw.yaml", "--sdm", "conda", "--conda-create-envs-only", cwd=folder)
+    viewalign(*BUILD_ENVIRONMENTS, cwd=folder)
     return folder
 
 
 def test_the_study_finishes_and_gets_the_local_runs_predictions(folder):
-    submit = [
-        Path(sys.executable).with_name("viewalign"),
-        "submit",
-        "raw.yaml",
-        "--account",
-        "my_lab",
-        "--partition",
-        "study",
-        "--sdm",
-        "conda",
-        "--cores",
-        "2",
-    ]
+    submit = [Path(sys.executable).with_name("viewalign"), *SUBMIT, "--cores", "2"]
     quick = ["--seconds-between-status-checks", "2"]
     done = subprocess.run(
         [*SANDBOX, folder / "slurm", "timeout", "-k", "10", "900", *submit, *quick],
@@ -69,7 +58,7 @@ def test_the_study_finishes_and_gets_the_local_runs_predictions(folder):
     )
     assert done.returncode == 0, done.stdout + done.stderr
     jobs = (folder / "slurm/jobs.txt").read_text().splitlines()
-    assert all("JobState=COMPLETED" in job and "Partition=study" in job and "Account=my_lab" in job for job in jobs)
+    assert all("JobState=COMPLETED" in job and "Partition=compute" in job and "Account=my_lab" in job for job in jobs)
     assert 5 < len(jobs) < len(list((folder / "on_slurm/logs").rglob("*.log")))  # short jobs were grouped
     assert read_tsv(folder / "on_slurm/qc.tsv").status.tolist() == ["passed", "passed"]
     assert read_tsv(folder / "on_slurm/features/PET.tsv").shape == (1, 91)
