@@ -15,7 +15,7 @@ from viewalign.simulate.connectomes import simulate_connectome_cohort
 from viewalign.spectral.readout import cross_validate_readout
 from viewalign.spectral.views import SpectralViews
 
-SEEDS = 5
+SEEDS = 20
 DEFAULTS = Spectral(primary="FA", secondary="connectomes")
 
 
