@@ -143,7 +143,8 @@ def test_after_changes_and_a_kill_the_results_are_those_of_a_fresh_run_beside_it
     for line in doomed.stdout:
         if "log: logs/evaluate/" in line:
             break
-    while doomed.poll() is None and not any((study.parent / "results/.snakemake/scripts").glob("*.evaluate.py")):
+    # Snakemake marks a job's outputs as incomplete just after it starts the job, long before any is written.
+    while doomed.poll() is None and not any((study.parent / "results/.snakemake/incomplete").glob("*")):
         time.sleep(0.01)
     os.killpg(doomed.pid, signal.SIGSTOP)
     assert "Another run is using" in viewalign("run", study, cwd=tmp_path, check=False).stdout
