@@ -127,11 +127,13 @@ def _by_learner(fusions: Sequence[Fusion], view_scores: np.ndarray) -> np.ndarra
 
 def _calibration(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Platt's method, whose softened targets keep a perfect separation from claiming certainty."""
-    counts, unit = np.bincount(y), scores.std() or 1.0
+    counts, unit = np.bincount(y), scores.std()
+    prior = np.log(counts[1] / counts[0])
+    if not unit:  # nothing had any skill
+        return np.array([0, 0, prior])
     target = np.where(y, (counts[1] + 1) / (counts[1] + 2), 1 / (counts[0] + 2))
     both = np.tile(scores / unit, 2)[:, None], np.repeat([1, 0], len(y))
     fitted = LogisticRegression(C=1e3, solver="newton-cholesky", tol=1e-8).fit(
         *both, sample_weight=np.append(target, 1 - target)
     )
-    prior = np.log(counts[1] / counts[0])
     return np.array([fitted.coef_.item() / unit, fitted.intercept_.item() - prior, prior])
