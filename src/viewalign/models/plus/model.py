@@ -79,17 +79,16 @@ def fit_plus(
             for rows, kept in zip(member.T & training, columns, strict=True)
         ]
 
-    def scores_out_of_fold(repeat: int) -> np.ndarray:
-        n_folds = int(np.clip(np.bincount(y).min(), 2, STACKING_FOLDS))
-        folds = draw_folds(y, n_folds, [seed, repeat], None if groups is None else groups[order])
-        scores = np.empty((len(y), len(columns), len(LEARNERS)))
+    n_folds, scorable = int(np.clip(np.bincount(y).min(), 2, STACKING_FOLDS)), _membership(X, modality)
+    groups = None if groups is None else groups[order]
+    repeats = int(np.clip(ENOUGH_HELD_OUT // len(y), 1, MOST_REPEATS))
+    by_repeat = np.empty((repeats, len(y), len(columns), len(LEARNERS)))
+    for repeat in range(repeats):
+        folds = draw_folds(y, n_folds, [seed, repeat], groups)
         for fold in np.unique(folds):
             rows = folds == fold
-            scores[rows] = _view_scores(fit_views(~rows), scaled[rows], _membership(X[rows], modality), modality)
-        return scores
-
-    repeats = range(np.clip(ENOUGH_HELD_OUT // len(y), 1, MOST_REPEATS))
-    held_out = np.mean([scores_out_of_fold(repeat) for repeat in repeats], axis=0)
+            by_repeat[repeat, rows] = _view_scores(fit_views(~rows), scaled[rows], scorable[rows], modality)
+    held_out = by_repeat.mean(axis=0)
     held_out[..., [name not in learners for name in LEARNERS]] = np.nan
 
     across_views = [Fusion.fit(scores, y, VIEW_SHRINKAGE) for scores in np.moveaxis(held_out, 2, 0)]
