@@ -52,7 +52,7 @@ def test_the_report_says_plainly_that_the_covariates_do_as_well(results):
 
 
 def test_sites_of_one_class_each_give_no_auc_and_no_claim_about_chance(tmp_path):
-    config = write_study(tmp_path)
+    config = write_study(tmp_path, n=36)
     subjects = pd.read_csv(tmp_path / "subjects.csv")
     site = subjects.label + (subjects.groupby("label").cumcount() % 3).astype(str)
     subjects.assign(site=site).to_csv(tmp_path / "subjects.csv", index=False)
@@ -61,7 +61,8 @@ def test_sites_of_one_class_each_give_no_auc_and_no_claim_about_chance(tmp_path)
     run_study(config)
     answer = read_tsv(tmp_path / "results/figures/answer.tsv").set_index("metric")["mean"]
     assert answer[["AUC", "permutation p"]].isna().all() and answer["SEN"] > 0.5
-    assert "no fold holds both classes" in (tmp_path / "results/report.html").read_text()
+    assert "no fold holds both classes" in (page := (tmp_path / "results/report.html").read_text())
+    assert "the smaller class has only 18 subjects" in page
 
 
 def test_every_figure_is_a_vector_file_with_its_numbers_and_names_stay_text(results):

@@ -39,10 +39,17 @@ def answer_table(tasks: Sequence[TaskResults], permutations: pd.DataFrame) -> Ex
 
 
 def cautions(task: TaskResults) -> list[str]:
+    found = _auc_cautions(task)
+    if (smaller := _labels(task).value_counts().min()) < SMALL_CLASS:
+        found.append(f"the smaller class has only {smaller} subjects, so even the intervals are rough.")
+    return [f"{task.name}: {text}" for text in found]
+
+
+def _auc_cautions(task: TaskResults) -> list[str]:
     primary, found = task.outline.primary, []
     aucs = task.intervals[task.intervals.metric == "AUC"].set_index("method")
     if pd.isna(aucs["mean"][primary]):
-        return [f"{task.name}: no fold holds both classes, so there is no AUC, and no test against chance."]
+        return ["no fold holds both classes, so there is no AUC, and no test against chance."]
     if not aucs.low[primary] > 0.5:
         found.append(f"{primary} is not shown to do better than chance.")
     for control, meaning in CONTROLS.items():
@@ -60,9 +67,7 @@ def cautions(task: TaskResults) -> list[str]:
         name for name, row in task.comparisons.iterrows() if row["AUC difference"] < 0 and row["p (Holm)"] < 1 - LEVEL
     ]:
         found.append(f"{', '.join(ahead)} did significantly better than {primary}.")
-    if (smaller := _labels(task).value_counts().min()) < SMALL_CLASS:
-        found.append(f"the smaller class has only {smaller} subjects, so even the intervals are rough.")
-    return [f"{task.name}: {text}" for text in found]
+    return found
 
 
 def _labels(task: TaskResults) -> pd.Series:
