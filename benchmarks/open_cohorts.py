@@ -2,7 +2,7 @@
 
 python benchmarks/open_cohorts.py FOLDER
 
-The split into modalities is ours. Where nothing is missing, each modality but the first is kept for a random half.
+The split into modalities is ours. Except in cirrhosis, each modality but the first is kept for a random half.
 """
 
 import sys
