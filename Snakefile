@@ -1,7 +1,7 @@
 # viewalign: from a cohort's files to a report. Without --configfile, it runs the demo in config.yaml.
 
-from viewalign.study import paths
-from viewalign.study.startup import finished, open_study
+from viewalign.orchestration import paths
+from viewalign.orchestration.startup import finished, open_study
 
 jobs = open_study(workflow)
 

@@ -18,9 +18,9 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from viewalign import Boosting, VAHLPlus
-from viewalign.cohort.features import design_matrix
+from viewalign.core.features import design_matrix
 from viewalign.evaluation.metrics import measure
-from viewalign.study.plan import make_plan
+from viewalign.plan.study import make_plan
 
 ABLATIONS = {
     "vahl_plus": {},

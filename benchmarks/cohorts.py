@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from viewalign.cohort.features import Features, design_matrix
+from viewalign.core.features import Features, design_matrix
 from viewalign.simulate.adni1 import simulate_adni1
 
 

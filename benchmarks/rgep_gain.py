@@ -7,10 +7,10 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from cohorts import features_of
-from viewalign.cohort.connectomes import Connectomes
 from viewalign.config.spectral import Spectral
-from viewalign.evaluation.folds import Split, draw_folds
+from viewalign.core.folds import Split, draw_folds
 from viewalign.evaluation.metrics import auc
+from viewalign.readers.connectomes import Connectomes
 from viewalign.simulate.connectomes import simulate_connectome_cohort
 from viewalign.spectral.readout import cross_validate_readout
 from viewalign.spectral.views import SpectralViews

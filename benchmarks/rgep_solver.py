@@ -8,7 +8,7 @@ from scipy import linalg
 from threadpoolctl import threadpool_limits
 
 from viewalign import solve_rgep
-from viewalign.scaling import Scaling
+from viewalign.preprocessing.scaling import Scaling
 from viewalign.simulate.adni1 import simulate_adni1
 from viewalign.simulate.connectomes import simulate_connectome_cohort
 from viewalign.spectral.inputs import connectome_factor, dissimilarity, for_everyone, matched, principal_scores

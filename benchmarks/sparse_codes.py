@@ -11,8 +11,8 @@ import spams
 from threadpoolctl import threadpool_limits
 
 from viewalign import sparse_codes
-from viewalign.defaults import BETAS
-from viewalign.hypergraph.builders import standardise
+from viewalign.core.defaults import BETAS
+from viewalign.models.vahl.hypergraph.builders import standardise
 from viewalign.simulate.adni1 import simulate_adni1
 
 SAMPLE = 10

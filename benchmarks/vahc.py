@@ -12,11 +12,11 @@ from threadpoolctl import threadpool_limits
 
 from cohorts import simulated
 from viewalign import VAHL
-from viewalign.evaluation.folds import draw_folds
+from viewalign.core.folds import draw_folds
 from viewalign.models.base import UNLABELLED, Trial
 from viewalign.models.layout import Layout
 from viewalign.models.registry import METHODS
-from viewalign.models.vahl import centred_labels
+from viewalign.models.vahl.estimator import centred_labels
 
 
 def dense_fit(graphs, members, y, mu, lam, rounds=20):

@@ -1,7 +1,7 @@
-from viewalign.cohort.connectomes import read_connectomes
-from viewalign.cohort.features import Features
-from viewalign.cohort.subjects import Subjects
-from viewalign.runtime import running
+from viewalign.core.features import Features
+from viewalign.orchestration.runtime import running
+from viewalign.readers.connectomes import read_connectomes
+from viewalign.readers.subjects import Subjects
 from viewalign.spectral.embeddings import save_embeddings
 from viewalign.spectral.views import SpectralViews
 

@@ -2,7 +2,7 @@ import time
 
 from viewalign.evaluation.cross_validation import cross_validate
 from viewalign.evaluation.records import save_run
-from viewalign.runtime import running
+from viewalign.orchestration.runtime import running
 
 with running(snakemake) as job:
     experiment = job.recipe.load(job.worker, snakemake.input.features, snakemake.input.hypergraphs, snakemake.threads)

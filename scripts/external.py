@@ -1,7 +1,7 @@
-from viewalign.cohort.features import Features
-from viewalign.files import write_text, write_tsv
+from viewalign.core.features import Features
+from viewalign.core.files import write_text, write_tsv
+from viewalign.orchestration.runtime import running
 from viewalign.prediction.model_file import load_model
-from viewalign.runtime import running
 
 with running(snakemake) as job:
     frozen = load_model(snakemake.input.model)

@@ -1,8 +1,8 @@
-from viewalign.cohort.features import Features
-from viewalign.files import write_text
+from viewalign.core.features import Features
+from viewalign.core.files import write_text
+from viewalign.orchestration.runtime import running
 from viewalign.prediction.model_file import save_model
 from viewalign.prediction.training import freeze
-from viewalign.runtime import running
 
 with running(snakemake) as job:
     features = dict(zip(job.description.inputs, map(Features.load, snakemake.input.features), strict=True))

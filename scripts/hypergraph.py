@@ -1,6 +1,6 @@
-from viewalign.adjustment import adjusted
-from viewalign.cohort.features import Features, design_matrix
-from viewalign.runtime import running
+from viewalign.core.features import Features, design_matrix
+from viewalign.orchestration.runtime import running
+from viewalign.preprocessing.adjustment import adjusted
 
 with running(snakemake) as job:
     features = dict(zip(job.modalities, map(Features.load, snakemake.input.features), strict=True))

@@ -1,6 +1,6 @@
 from viewalign.imaging.gather import gather_features
 from viewalign.imaging.record import load_records
-from viewalign.runtime import running
+from viewalign.orchestration.runtime import running
 
 with running(snakemake) as job:
     records = load_records(snakemake.input.records)

@@ -1,7 +1,7 @@
+from viewalign.core.files import write_tsv
 from viewalign.evaluation.metrics import fold_metrics, summarise
 from viewalign.evaluation.records import chosen_settings, load_runs, predictions
-from viewalign.files import write_tsv
-from viewalign.runtime import running
+from viewalign.orchestration.runtime import running
 
 with running(snakemake):
     runs = load_runs(snakemake.input.runs)

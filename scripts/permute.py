@@ -1,8 +1,8 @@
 import json
 
+from viewalign.core.files import write_text
 from viewalign.evaluation.cross_validation import permuted_auc
-from viewalign.files import write_text
-from viewalign.runtime import running
+from viewalign.orchestration.runtime import running
 
 with running(snakemake) as job:
     experiment = job.recipe.load(job.worker, snakemake.input.features, snakemake.input.hypergraphs, snakemake.threads)

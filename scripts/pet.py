@@ -1,7 +1,7 @@
 from viewalign.imaging.native.anatomy import load_anatomy
 from viewalign.imaging.native.pet import process_pet
 from viewalign.imaging.record import recorded, save_records
-from viewalign.runtime import running
+from viewalign.orchestration.runtime import running
 
 with running(snakemake) as job:
     record = recorded(lambda: process_pet(job.path, job.recipe, load_anatomy(snakemake.input.anatomy)))

@@ -1,8 +1,8 @@
-from viewalign.files import write_text, write_tsv
+from viewalign.core.files import write_text, write_tsv
 from viewalign.imaging.checks import check_table, counts_by_diagnosis
 from viewalign.imaging.record import load_records
+from viewalign.orchestration.runtime import running
 from viewalign.report.qc import write_qc_page
-from viewalign.runtime import running
 
 with running(snakemake) as job:
     records = {name: load_records(paths) for name, paths in job.records.items()}

@@ -1,7 +1,7 @@
 import json
 
-from viewalign.files import write_text
-from viewalign.runtime import running
+from viewalign.core.files import write_text
+from viewalign.orchestration.runtime import running
 from viewalign.spectral.embeddings import load_embeddings
 from viewalign.spectral.readout import cross_validate_readout
 

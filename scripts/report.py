@@ -1,9 +1,9 @@
 from pathlib import Path
 
+from viewalign.core.files import rewriting
 from viewalign.evaluation.records import load_runs
-from viewalign.files import rewriting
+from viewalign.orchestration.runtime import running
 from viewalign.report.page import write_report
-from viewalign.runtime import running
 
 with running(snakemake) as job:
     found, output = {stage: load_runs(paths) for stage, paths in snakemake.input.items()}, snakemake.output

@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from viewalign.cohort.features import Features
+from viewalign.core.features import Features
+from viewalign.core.files import rewriting
 from viewalign.evaluation.records import load_runs
-from viewalign.files import rewriting
-from viewalign.runtime import running
+from viewalign.orchestration.runtime import running
 from viewalign.spectral.summary import write_summary
 
 with running(snakemake) as job:

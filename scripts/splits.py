@@ -1,7 +1,7 @@
 import pandas as pd
 
-from viewalign.files import write_tsv
-from viewalign.runtime import running
+from viewalign.core.files import write_tsv
+from viewalign.orchestration.runtime import running
 
 with running(snakemake) as job:
     repeats = [

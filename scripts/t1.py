@@ -1,7 +1,7 @@
 from viewalign.imaging.native.anatomy import save_anatomy
 from viewalign.imaging.native.t1 import process_t1
 from viewalign.imaging.record import save_records
-from viewalign.runtime import running
+from viewalign.orchestration.runtime import running
 
 with running(snakemake) as job:
     record, anatomy = process_t1(job.path, job.recipe, job.mask, job.registration.template, job.registration.resolution)

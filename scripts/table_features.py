@@ -1,6 +1,6 @@
-from viewalign.cohort.subjects import Subjects
-from viewalign.cohort.tabular import read_modality
-from viewalign.runtime import running
+from viewalign.orchestration.runtime import running
+from viewalign.readers.subjects import Subjects
+from viewalign.readers.tabular import read_modality
 
 with running(snakemake) as job:
     features, *_ = read_modality(job.name, job.source, Subjects.read(job.subjects))

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from viewalign.imaging.record import save_records
 from viewalign.imaging.template_space import measure_scans
-from viewalign.runtime import running
+from viewalign.orchestration.runtime import running
 
 with running(snakemake) as job:
     batch = Path(snakemake.output[0])

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from viewalign.study.paths import WORKFLOW
+from viewalign.orchestration.paths import WORKFLOW
 
 MODALITIES = {"MRI": [0, 1, 2, 3, 4, 5], "PET": [6, 7, 8, 9], "CSF": [10, 11]}
 

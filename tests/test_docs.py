@@ -8,7 +8,7 @@ from support import code_blocks
 from viewalign.config.loading import load_config
 from viewalign.config.schema import Config
 from viewalign.models.registry import METHODS
-from viewalign.study.paths import WORKFLOW
+from viewalign.orchestration.paths import WORKFLOW
 
 PAGES = [WORKFLOW / "README.md", *sorted((WORKFLOW / "docs").glob("*.md"))]
 

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from viewalign.files import file_name, replacing, rewriting, unguard, write_tsv
+from viewalign.core.files import file_name, replacing, rewriting, unguard, write_tsv
 
 
 def test_names_become_distinct_single_path_components():

@@ -4,9 +4,9 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
-from viewalign import progress
-from viewalign.runtime import running
-from viewalign.study.paths import WORKFLOW
+from viewalign.core import progress
+from viewalign.orchestration.paths import WORKFLOW
+from viewalign.orchestration.runtime import running
 
 
 def test_long_work_shows_progress_and_a_failure_its_cause_outside_the_log(tmp_path, monkeypatch, capsys):

@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
-from viewalign.adni import CSF_TABLES, FREESURFER_TABLES
-from viewalign.errors import InputError
+from viewalign.core.errors import InputError
+from viewalign.readers.adni import CSF_TABLES, FREESURFER_TABLES
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -44,8 +44,8 @@ def init(folder: Path) -> None:
 @click.argument("config", type=FILE)
 def check(config: Path) -> None:
     """Validate every input, and count the subjects per class, pattern and view."""
-    from viewalign.study.overview import describe
-    from viewalign.study.plan import make_plan
+    from viewalign.plan.overview import describe
+    from viewalign.plan.study import make_plan
 
     click.echo(describe(make_plan(config)))
 
@@ -65,7 +65,7 @@ def run(config: Path, snakemake_options: tuple[str, ...]) -> None:
 @click.argument("snakemake_options", nargs=-1, type=click.UNPROCESSED)
 def submit(config: Path, account: str | None, partition: str | None, snakemake_options: tuple[str, ...]) -> None:
     """Run the study on Slurm, and wait for it. Other options go to Snakemake."""
-    from viewalign.study.paths import WORKFLOW
+    from viewalign.orchestration.paths import WORKFLOW
 
     if not find_spec("snakemake_executor_plugin_slurm"):
         raise InputError("Submitting needs viewalign's `slurm` extra.")
@@ -76,7 +76,7 @@ def submit(config: Path, account: str | None, partition: str | None, snakemake_o
 
 def _snakemake(config: Path, *options: str) -> None:
     from viewalign.config.loading import load_config
-    from viewalign.study.paths import WORKFLOW
+    from viewalign.orchestration.paths import WORKFLOW
 
     load_config(config)  # Snakemake would parse the YAML first, and say less about a fault in it
     study = ["--configfile", str(config.absolute()), "--snakefile", str(WORKFLOW / "Snakefile")]
@@ -103,10 +103,10 @@ def _by_modality(_: click.Context, option: click.Parameter, pairs: tuple[str, ..
 @click.option("--out", type=FILE, required=True, help="The TSV to write.")
 def predict(model: Path, tables: dict[str, Path], images: dict[str, Path], subjects: Path | None, out: Path) -> None:
     """Score new subjects, with whichever modalities each one has."""
-    from viewalign.files import write_tsv
+    from viewalign.core.files import write_tsv
+    from viewalign.core.progress import show_progress
     from viewalign.prediction.model_file import load_model
     from viewalign.prediction.predict import predict
-    from viewalign.progress import show_progress
 
     if out.resolve() in {path.resolve() for path in (model, subjects, *tables.values()) if path}:
         raise InputError(f"--out {out} would overwrite an input.")
@@ -139,7 +139,7 @@ def predict(model: Path, tables: dict[str, Path], images: dict[str, Path], subje
 )
 def adni(folder: Path, out: Path, phase: str, freesurfer: str | None, assay: str | None, window: int) -> None:
     """Turn a FOLDER of tables downloaded from ADNI into a study."""
-    from viewalign.adni.study import write_adni_study
+    from viewalign.readers.adni.study import write_adni_study
 
     click.echo("\n".join(write_adni_study(folder, out, phase, freesurfer, assay, window)))
     click.echo(f"Next: viewalign check {shlex.quote(str(out / 'config.yaml'))}")

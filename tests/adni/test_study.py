@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from support import viewalign
-from viewalign.adni.study import write_adni_study
-from viewalign.errors import InputError
-from viewalign.study.plan import make_plan
+from viewalign.core.errors import InputError
+from viewalign.plan.study import make_plan
+from viewalign.readers.adni.study import write_adni_study
 
 # RID: diagnosis by visit, and the label that follows.
 COURSES = {

@@ -11,8 +11,8 @@ import pytest
 import yaml
 
 from support import edit_config, read_tsv, run_study, shown_commands, viewalign, write_study
+from viewalign.orchestration.paths import WORKFLOW
 from viewalign.simulate.heads import pet_of, scanned, template_head
-from viewalign.study.paths import WORKFLOW
 
 BUILD_ENVIRONMENTS, SUBMIT = shown_commands("docs/cluster.md")
 SANDBOX = [
@@ -84,9 +84,9 @@ def test_each_environment_has_all_that_its_scripts_import(folder):
     needs["viewalign"] = [
         line.split()[1] for text in scripts for line in text.splitlines() if line.startswith("from viewalign")
     ]
-    needs["viewalign"] += ["viewalign.models.registry", "viewalign.study.experiment", "openpyxl"]
+    needs["viewalign"] += ["viewalign.models.registry", "viewalign.orchestration.experiment", "openpyxl"]
     built = {path.read_text(): path.with_suffix("") for path in (folder / "on_slurm/.snakemake/conda").glob("*.yaml")}
     for name, modules in needs.items():
         python = built[(WORKFLOW / f"envs/{name}.yaml").read_text()] / "bin/python"
-        code = f"import viewalign.runtime, {', '.join(modules)}"
+        code = f"import viewalign.orchestration.runtime, {', '.join(modules)}"
         subprocess.run([python, "-s", "-c", code], env=os.environ | {"PYTHONPATH": str(WORKFLOW / "src")}, check=True)

@@ -1,7 +1,7 @@
 import pytest
 
 from viewalign.config.loading import load_config
-from viewalign.errors import InputError
+from viewalign.core.errors import InputError
 
 MINIMAL = """
 subjects: {table: subjects.csv}

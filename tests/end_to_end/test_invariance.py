@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from support import edit_config, write_study
-from viewalign.cohort.features import design_matrix
+from viewalign.core.features import design_matrix
 from viewalign.evaluation.cross_validation import Experiment, cross_validate
-from viewalign.study.plan import make_plan
+from viewalign.plan.study import make_plan
 
 METHODS = ["vahl_plus", "vahl", "logistic", "boosting"]
 FILES = ("subjects.csv", "mri.csv", "csf.csv")

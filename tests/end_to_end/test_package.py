@@ -5,7 +5,7 @@ import sys
 import zipfile
 
 from support import read_tsv, shown_commands, viewalign
-from viewalign.study.paths import WORKFLOW
+from viewalign.orchestration.paths import WORKFLOW
 
 
 def test_the_wheel_runs_the_commands_that_the_docs_show_in_any_folder(tmp_path, monkeypatch):

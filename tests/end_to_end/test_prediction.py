@@ -11,8 +11,8 @@ from sklearn.metrics import roc_auc_score
 
 from support import edit_config, read_tsv, run_study, write_image_study
 from viewalign.cli import main
-from viewalign.errors import InputError
-from viewalign.study.plan import make_plan
+from viewalign.core.errors import InputError
+from viewalign.plan.study import make_plan
 
 
 def write_two_cohorts(folder):

@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from support import block_atlas, edit_config, run_study, save_image, start_viewalign, viewalign, write_image_study
-from viewalign.study.paths import WORKFLOW
+from viewalign.orchestration.paths import WORKFLOW
 
 SUMMARIES = {"metrics", "report"}
 VAHL, LOGISTIC = "evaluate/AD_vs_NC/vahl/1", "evaluate/AD_vs_NC/logistic/1"
@@ -112,8 +112,8 @@ def test_a_changed_setting(study, settings, jobs):
     [
         (None, set()),
         ("report/methods.py", {"report"}),
-        ("models/logistic.py", {LOGISTIC} | SUMMARIES),
-        ("hypergraph/events.py", {VAHL} | hypergraphs("MRI", "PET", "MRI+CSF") | SUMMARIES),
+        ("models/rivals/logistic.py", {LOGISTIC} | SUMMARIES),
+        ("models/vahl/hypergraph/events.py", {VAHL} | hypergraphs("MRI", "PET", "MRI+CSF") | SUMMARIES),
     ],
 )
 def test_a_reinstalled_or_changed_library(study, tmp_path, monkeypatch, module, jobs):

@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 from support import edit_config, read_tsv, run_study, viewalign, write_study
 from viewalign import VAHL
-from viewalign.study.paths import WORKFLOW
+from viewalign.orchestration.paths import WORKFLOW
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 from support import edit_config, read_tsv, run_study, write_study
-from viewalign.files import file_name
+from viewalign.core.files import file_name
 
 TASK, MODALITY, SITE = "<script>alert(1)</script> $x^$", "../=cmd() 'a' {b}", "<b>$_$</b>"
 

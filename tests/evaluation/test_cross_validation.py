@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from support import MODALITIES, incomplete_cohort
+from viewalign.core.folds import Split, draw_folds
 from viewalign.evaluation.cross_validation import Experiment, cross_validate, permuted_auc
-from viewalign.evaluation.folds import Split, draw_folds
 from viewalign.evaluation.metrics import auc
 from viewalign.models.base import Method
 from viewalign.models.registry import METHODS

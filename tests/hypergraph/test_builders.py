@@ -1,8 +1,8 @@
 import numpy as np
 
 from viewalign import sparse_codes
-from viewalign.hypergraph.builders import SparseHyperedges, standardise
-from viewalign.hypergraph.incidence import Hypergraph
+from viewalign.models.vahl.hypergraph.builders import SparseHyperedges, standardise
+from viewalign.models.vahl.hypergraph.incidence import Hypergraph
 
 BETAS = (1e-3, 1e-2, 1.0)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from viewalign.errors import InputError
+from viewalign.core.errors import InputError
 from viewalign.imaging.checks import check_table
 from viewalign.imaging.gather import gather_features
 from viewalign.imaging.record import ScanRecord

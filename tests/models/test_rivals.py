@@ -19,13 +19,13 @@ from viewalign import (
     SubsetEnsemble,
     ZeroImputedSVM,
 )
-from viewalign.hypergraph.builders import NeighbourHyperedges
-from viewalign.models.complete import simplex_grid
-from viewalign.models.group_lasso import joint_fit, view_subtasks
-from viewalign.models.imputers import LowRankImputer, RegularisedEMImputer
-from viewalign.models.isfs import bilevel_fit
 from viewalign.models.layout import Layout
-from viewalign.models.msc import complete
+from viewalign.models.rivals.complete import simplex_grid
+from viewalign.models.rivals.group_lasso import joint_fit, view_subtasks
+from viewalign.models.rivals.imputers import LowRankImputer, RegularisedEMImputer
+from viewalign.models.rivals.isfs import bilevel_fit
+from viewalign.models.rivals.msc import complete
+from viewalign.models.vahl.hypergraph.builders import NeighbourHyperedges
 
 X, y = incomplete_cohort(90, share=0.4)
 Z = np.nan_to_num((X - np.nanmean(X, axis=0)) / np.nanstd(X, axis=0))

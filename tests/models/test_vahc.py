@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from support import MODALITIES, incomplete_cohort
-from viewalign.cohort.views import find_views
-from viewalign.hypergraph.builders import SparseHyperedges
+from viewalign.core.views import find_views
 from viewalign.models.layout import Layout
-from viewalign.models.vahc.laplacian import Laplacian
-from viewalign.models.vahc.solver import solve_vahc
-from viewalign.models.vahc.stack import ViewStack
-from viewalign.models.vahc.steps import update_edge_weights, update_scores, update_view_weights
+from viewalign.models.vahl.hypergraph.builders import SparseHyperedges
+from viewalign.models.vahl.vahc.laplacian import Laplacian
+from viewalign.models.vahl.vahc.solver import solve_vahc
+from viewalign.models.vahl.vahc.stack import ViewStack
+from viewalign.models.vahl.vahc.steps import update_edge_weights, update_scores, update_view_weights
 
 SETTINGS = list(product([0, 1e-3, 1, 1e4], [1e-3, 10, 1e4]))
 

@@ -12,20 +12,20 @@ from scipy import ndimage
 from scipy.spatial.transform import Rotation
 
 from support import read_tsv, run_study
-from viewalign.cohort.features import Features
+from viewalign.core.features import Features
 from viewalign.imaging.atlas import AAL_VERMIS, aal
 from viewalign.imaging.native.anatomy import load_anatomy
 from viewalign.imaging.native.pet import process_pet
 from viewalign.imaging.native.t1 import process_t1
 from viewalign.imaging.recipe import AtlasSource, Recipe
 from viewalign.imaging.record import recorded
+from viewalign.orchestration.model_jobs import _image_settings
+from viewalign.plan.study import make_plan
 from viewalign.prediction.frozen import Description
 from viewalign.prediction.inputs import ModalityInput
 from viewalign.prediction.predict import predict
 from viewalign.prediction.training import freeze
 from viewalign.simulate.heads import pet_of, scanned, template_head, with_atrophy
-from viewalign.study.model_jobs import _image_settings
-from viewalign.study.plan import make_plan
 
 T1 = Recipe("t1", AtlasSource(), as_volumes=True)
 PET = Recipe("pet", AtlasSource(), reference=AAL_VERMIS)

@@ -4,7 +4,7 @@ import pytest
 from sklearn.model_selection import cross_val_score
 
 from viewalign import ZeroImputedSVM
-from viewalign.cohort.views import find_views, view_name
+from viewalign.core.views import find_views, view_name
 from viewalign.simulate.adni1 import simulate_adni1
 
 

@@ -6,9 +6,9 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from rgep_gain import headline_auc
-from viewalign.cohort.features import Features
 from viewalign.config.spectral import Spectral
-from viewalign.evaluation.folds import Split, draw_folds
+from viewalign.core.features import Features
+from viewalign.core.folds import Split, draw_folds
 from viewalign.spectral.inputs import connectome_factor
 from viewalign.spectral.readout import PENALTIES, cross_validate_readout, fit_ridge
 from viewalign.spectral.sensitivity import feature_weights

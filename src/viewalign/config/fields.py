@@ -5,7 +5,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
 
-from viewalign.errors import suggestion
+from viewalign.core.errors import suggestion
 
 Item = TypeVar("Item")
 

@@ -9,8 +9,8 @@ from pydantic import ValidationError
 from snakemake.utils import update_config
 
 from viewalign.config.schema import Config
-from viewalign.errors import InputError
-from viewalign.files import read_text
+from viewalign.core.errors import InputError
+from viewalign.core.files import read_text
 
 
 class _TextLoader(yaml.SafeLoader):

@@ -10,7 +10,7 @@ from viewalign.config.fields import Location, Name, Section, Several, word_or_de
 from viewalign.config.images import CustomAtlas, ImageModality, Registration
 from viewalign.config.spectral import Spectral
 from viewalign.config.tables import SubjectsTable, TableModality
-from viewalign.defaults import BETAS, MEMBER_THRESHOLD, MIN_VIEW_SIZE, NEIGHBOURS
+from viewalign.core.defaults import BETAS, MEMBER_THRESHOLD, MIN_VIEW_SIZE, NEIGHBOURS
 
 
 def _modality_form(given: Any) -> str:

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import ParameterGrid
 
-from viewalign.adjustment import adjusted
-from viewalign.cohort.views import View
-from viewalign.evaluation.folds import Split
+from viewalign.core.folds import Split
+from viewalign.core.views import View
 from viewalign.evaluation.metrics import auc
-from viewalign.hypergraph.incidence import Hypergraph
 from viewalign.models.base import UNLABELLED, Method, Outcome, Trial
 from viewalign.models.layout import Layout
+from viewalign.models.vahl.hypergraph.incidence import Hypergraph
+from viewalign.preprocessing.adjustment import adjusted
 
 
 @dataclass(frozen=True)

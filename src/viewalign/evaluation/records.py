@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from viewalign.core.files import write_text
 from viewalign.evaluation.cross_validation import FoldResult
-from viewalign.files import write_text
 
 KEYS = ["task", "method", "repeat", "fold"]
 

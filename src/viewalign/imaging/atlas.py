@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from viewalign.errors import InputError, listing, suggestion
+from viewalign.core.errors import InputError, listing, suggestion
 from viewalign.imaging.volume import Volume, load_volume
 
 AAL_CEREBRUM = 90  # the regions after these are the cerebellum's

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from viewalign.cohort.features import Features
-from viewalign.errors import InputError
+from viewalign.core.errors import InputError
+from viewalign.core.features import Features
 from viewalign.imaging.record import ScanRecord
 
 MOST_FAILURES_SHOWN = 20

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from viewalign.errors import InputError
+from viewalign.core.errors import InputError
 from viewalign.imaging.atlas import AAL_CEREBRUM, Atlas, aal, one_region, read_atlas
 from viewalign.imaging.regions import Regions
 from viewalign.imaging.volume import Volume, load_volume

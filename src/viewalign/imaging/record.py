@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from viewalign.errors import InputError
-from viewalign.files import write_text
+from viewalign.core.errors import InputError
+from viewalign.core.files import write_text
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from viewalign.errors import InputError
+from viewalign.core.errors import InputError
+from viewalign.core.progress import progress
 from viewalign.imaging.overlay import picture
 from viewalign.imaging.recipe import Recipe, Ruler
 from viewalign.imaging.record import ScanRecord, load_records, recorded, save_records
 from viewalign.imaging.regions import Regions
 from viewalign.imaging.volume import Volume
-from viewalign.progress import progress
 
 
 def measure_scan(path: Path, recipe: Recipe) -> ScanRecord:

@@ -8,8 +8,8 @@ import nibabel as nib
 import numpy as np
 from scipy import ndimage
 
-from viewalign.errors import InputError
-from viewalign.files import replacing
+from viewalign.core.errors import InputError
+from viewalign.core.files import replacing
 
 IMAGE_SUFFIXES = (".nii", ".nii.gz", ".mgz")
 MILLIMETRES_PER_UNIT = {"meter": 1000.0, "micron": 0.001}

@@ -13,13 +13,13 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from viewalign.core.progress import progress
 from viewalign.models.layout import Layout, Modalities
-from viewalign.progress import progress
 
 if TYPE_CHECKING:
-    from viewalign.cohort.views import View
-    from viewalign.hypergraph.builders import HypergraphBuilder
-    from viewalign.hypergraph.incidence import Hypergraph
+    from viewalign.core.views import View
+    from viewalign.models.vahl.hypergraph.builders import HypergraphBuilder
+    from viewalign.models.vahl.hypergraph.incidence import Hypergraph
 
 UNLABELLED = -1
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from viewalign.errors import suggestion
+from viewalign.core.errors import suggestion
 
 Modalities = Mapping[str, Sequence[int] | Sequence[str] | slice | np.ndarray]
 

@@ -6,19 +6,19 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from viewalign.models.availability import Availability
 from viewalign.models.base import Method
-from viewalign.models.boosting import Boosting
-from viewalign.models.complete import CompleteCaseSVM, MultiKernelSVM, simplex_grid
-from viewalign.models.ensemble import SubsetEnsemble
-from viewalign.models.imputed import EMImputedSVM, KNNImputedSVM, SVDImputedSVM, ZeroImputedSVM
-from viewalign.models.imsf import IMSF
-from viewalign.models.isfs import ISFS
-from viewalign.models.logistic import ElasticNetLogistic
-from viewalign.models.msc import MSC
-from viewalign.models.vahl import VAHL
-from viewalign.models.vahl_plus import VAHLPlus
-from viewalign.models.vahl_variants import CompleteCaseVAHL, EuclideanVAHL
+from viewalign.models.plus.estimator import VAHLPlus
+from viewalign.models.rivals.availability import Availability
+from viewalign.models.rivals.boosting import Boosting
+from viewalign.models.rivals.complete import CompleteCaseSVM, MultiKernelSVM, simplex_grid
+from viewalign.models.rivals.ensemble import SubsetEnsemble
+from viewalign.models.rivals.imputed import EMImputedSVM, KNNImputedSVM, SVDImputedSVM, ZeroImputedSVM
+from viewalign.models.rivals.imsf import IMSF
+from viewalign.models.rivals.isfs import ISFS
+from viewalign.models.rivals.logistic import ElasticNetLogistic
+from viewalign.models.rivals.msc import MSC
+from viewalign.models.vahl.estimator import VAHL
+from viewalign.models.vahl.variants import CompleteCaseVAHL, EuclideanVAHL
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from viewalign.adjustment import Adjustment
-from viewalign.cohort.features import Features, design_matrix
-from viewalign.cohort.views import view_name
+from viewalign.core.features import Features, design_matrix
+from viewalign.core.views import view_name
 from viewalign.models.plus.model import PlusModel
 from viewalign.prediction.inputs import ModalityInput, conformed
+from viewalign.preprocessing.adjustment import Adjustment
 
 
 @dataclass(frozen=True)

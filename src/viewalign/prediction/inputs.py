@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from viewalign.cohort.cells import fold
-from viewalign.cohort.features import Features
-from viewalign.cohort.table import read_table
-from viewalign.cohort.tabular import feature_values
 from viewalign.config.tables import TableModality
-from viewalign.errors import InputError, listing
+from viewalign.core.errors import InputError, listing
+from viewalign.core.features import Features
+from viewalign.readers.cells import name_key
+from viewalign.readers.table import read_table
+from viewalign.readers.tabular import feature_values
 
 
 @dataclass(frozen=True)
@@ -27,9 +27,9 @@ class ModalityInput:
         own_id, where = settings.pop("id", None), settings.pop("where", {})
         source = TableModality(table=path, **{key: value for key, value in settings.items() if value})
         every_row = read_table(source, own_id or id_column, one_row_each=False)
-        present = {fold(column) for column in every_row.cells}
+        present = {name_key(column) for column in every_row.cells}
         source = source.model_copy(
-            update={"where": {key: value for key, value in where.items() if fold(key) in present}}
+            update={"where": {key: value for key, value in where.items() if name_key(key) in present}}
         )
         table = read_table(source, own_id or id_column)
         values, _ = feature_values(table, source, [table.column(name) for name in settings["columns"]])
@@ -40,11 +40,13 @@ class ModalityInput:
 def conformed(features: Features, names: list[str], source: object) -> Features:
     """Exactly these columns, matched by name. A category that nobody here is in is all zeros."""
     frame = pd.DataFrame(features.values, columns=features.names)
-    spelling = {fold(name): name for name in features.names} | {name: name for name in features.names}
+    spelling = {name_key(name): name for name in features.names} | {name: name for name in features.names}
     columns, absent = [], []
     for name in names:
-        found = spelling.get(name) or spelling.get(fold(name))
-        siblings = [other for other in frame if "=" in name and fold(other).startswith(fold(name).split("=")[0] + "=")]
+        found = spelling.get(name) or spelling.get(name_key(name))
+        siblings = [
+            other for other in frame if "=" in name and name_key(other).startswith(name_key(name).split("=")[0] + "=")
+        ]
         if found or siblings:
             columns.append(frame[found] if found else 0 * frame[siblings[0]])
         else:

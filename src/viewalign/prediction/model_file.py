@@ -13,16 +13,16 @@ from typing import Any
 
 import numpy as np
 
-from viewalign.adjustment import Adjustment
-from viewalign.errors import InputError
-from viewalign.files import write_arrays
+from viewalign.core.errors import InputError
+from viewalign.core.files import write_arrays
 from viewalign.models.plus.fusion import Fusion
 from viewalign.models.plus.learners import LEARNERS, ViewModel
 from viewalign.models.plus.model import PlusModel
-from viewalign.models.plus.ranks import Ranks
 from viewalign.prediction.frozen import Description, FrozenModel
 from viewalign.prediction.inputs import ModalityInput
-from viewalign.scaling import Scaling
+from viewalign.preprocessing.adjustment import Adjustment
+from viewalign.preprocessing.ranks import Ranks
+from viewalign.preprocessing.scaling import Scaling
 
 FORMAT_VERSION = 1
 

@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from viewalign.cohort.features import Features
-from viewalign.cohort.identifiers import common_spellings
-from viewalign.cohort.notes import Note
-from viewalign.cohort.scans import scans_by_id
-from viewalign.errors import InputError, listing, suggestion
+from viewalign.core.errors import InputError, listing, suggestion
+from viewalign.core.features import Features
+from viewalign.core.notes import Note
 from viewalign.prediction.frozen import FrozenModel
 from viewalign.prediction.inputs import ModalityInput
 from viewalign.prediction.scans import Scanner
+from viewalign.readers.identifiers import common_spellings
+from viewalign.readers.scans import scans_by_id
 
 
 def predict(

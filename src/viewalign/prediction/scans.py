@@ -7,15 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from viewalign.cohort.features import Features
-from viewalign.cohort.notes import Note
-from viewalign.errors import InputError, listing
+from viewalign.core.errors import InputError, listing
+from viewalign.core.features import Features
+from viewalign.core.notes import Note
+from viewalign.core.progress import progress
 from viewalign.imaging.recipe import AtlasSource, Recipe
 from viewalign.imaging.record import ScanRecord, recorded
 from viewalign.imaging.template_space import measure_scan
 from viewalign.imaging.volume import Volume
 from viewalign.prediction.frozen import FrozenModel
-from viewalign.progress import progress
 
 
 class Scanner:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from viewalign.adjustment import Adjustment
-from viewalign.cohort.features import Features, design_matrix
+from viewalign.core.features import Features, design_matrix
 from viewalign.imaging.volume import load_volume
-from viewalign.models.vahl_plus import VAHLPlus
+from viewalign.models.plus.estimator import VAHLPlus
 from viewalign.prediction.frozen import Description, FrozenModel
+from viewalign.preprocessing.adjustment import Adjustment
 
 
 def freeze(

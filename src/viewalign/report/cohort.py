@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from viewalign.files import file_name
+from viewalign.core.files import file_name
 from viewalign.report.exhibit import Exhibit, Section
 from viewalign.report.outline import Outline
 

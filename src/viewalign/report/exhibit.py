@@ -12,7 +12,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
-from viewalign.files import write_text, write_tsv
+from viewalign.core.files import write_text, write_tsv
 
 STYLE = {
     "text.parse_math": False,  # a $ in a user's name is a dollar sign

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from viewalign.core.files import file_name
 from viewalign.evaluation.external import bootstrap_intervals
 from viewalign.evaluation.metrics import auc
 from viewalign.evaluation.statistics import corrected_test, folds_per_repeat
-from viewalign.files import file_name
 from viewalign.report.exhibit import Exhibit, Section, with_interval
 from viewalign.report.results import TaskResults
 from viewalign.report.weights import weight_exhibits

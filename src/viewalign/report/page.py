@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from viewalign.files import write_text
+from viewalign.core.files import write_text
 from viewalign.report.answer import answer_table, cautions
 from viewalign.report.cohort import cohort_section, image_cautions, image_section
 from viewalign.report.exhibit import Section

@@ -8,9 +8,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 from sklearn.metrics import roc_curve
 
+from viewalign.core.files import file_name
 from viewalign.evaluation.metrics import METRICS, summarise
 from viewalign.evaluation.statistics import intervals, shared, within_subgroup
-from viewalign.files import file_name
 from viewalign.report.exhibit import Exhibit, mean_and_sd, with_interval
 from viewalign.report.outline import FEWEST_SHOWN
 from viewalign.report.results import TaskResults

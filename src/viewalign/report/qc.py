@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from viewalign.files import write_text
+from viewalign.core.files import write_text
 from viewalign.imaging.record import ScanRecord
 from viewalign.report.html import render
 

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import pandas as pd
 
+from viewalign.core.files import file_name
 from viewalign.evaluation.metrics import fold_metrics
 from viewalign.evaluation.records import predictions
 from viewalign.evaluation.statistics import compare, intervals
-from viewalign.files import file_name
 from viewalign.report.outline import Outline
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from viewalign.files import file_name
+from viewalign.core.files import file_name
 from viewalign.imaging.recipe import AtlasSource
 from viewalign.report.exhibit import Exhibit, Section, mean_and_sd
 from viewalign.report.weights import weight_exhibits

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from viewalign.cohort.subjects import SIMULATED_COLUMN
-from viewalign.files import write_text
+from viewalign.core.files import write_text
+from viewalign.readers.subjects import SIMULATED_COLUMN
 
 N_REGIONS = 90
 GROUPS = pd.DataFrame(
@@ -38,7 +38,7 @@ SHARED_SEVERITY = 0.6  # each modality's correlation with the subject's own unde
 
 
 @dataclass(frozen=True)
-class Cohort:
+class SimulatedCohort:
     """Tables indexed by subject ID. A modality's table has only the subjects who have it."""
 
     subjects: pd.DataFrame
@@ -49,7 +49,7 @@ class Cohort:
             write_text(table.to_csv(float_format="%.6g", lineterminator="\n"), folder / f"{name.lower()}.csv")
 
 
-def simulate_adni1(seed: int = 0, fraction: float = 1.0) -> Cohort:
+def simulate_adni1(seed: int = 0, fraction: float = 1.0) -> SimulatedCohort:
     """807 subjects, times `fraction`, with 90 MRI, 90 PET and 3 CSF measures."""
     rng = np.random.default_rng(seed)
     people = _people(rng, fraction)
@@ -87,7 +87,7 @@ def simulate_adni1(seed: int = 0, fraction: float = 1.0) -> Cohort:
         "PET": pd.DataFrame(pet, ids, regions)[people.has_pet.to_numpy()],
         "CSF": pd.DataFrame(csf, ids)[people.has_csf.to_numpy()],
     }
-    return Cohort(subjects, tables)
+    return SimulatedCohort(subjects, tables)
 
 
 def _people(rng: np.random.Generator, fraction: float) -> pd.DataFrame:

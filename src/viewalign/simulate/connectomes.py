@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from viewalign.cohort.subjects import SIMULATED_COLUMN
-from viewalign.files import write_arrays
-from viewalign.simulate.adni1 import Cohort
+from viewalign.core.files import write_arrays
+from viewalign.readers.subjects import SIMULATED_COLUMN
+from viewalign.simulate.adni1 import SimulatedCohort
 
 N_VOXELS, N_REGIONS, N_CSF, WITH_CSF = 400, 30, 7, 60
 SEPARATION = 1.3  # between the groups, in each informative view's own reading of the disease
@@ -15,7 +15,7 @@ SEPARATION = 1.3  # between the groups, in each informative view's own reading o
 
 def simulate_connectome_cohort(
     seed: int = 0, secondary_signal: bool = True, supplementary_signal: bool = True
-) -> tuple[Cohort, np.ndarray]:
+) -> tuple[SimulatedCohort, np.ndarray]:
     """The tables, and the connectomes in the order of the subjects.
 
     Each view reads the disease with its own error, among nuisance factors, so an informative view adds
@@ -54,7 +54,7 @@ def simulate_connectome_cohort(
         "FA": pd.DataFrame(fa, ids).add_prefix("voxel_"),
         "CSF": pd.DataFrame(csf, ids).add_prefix("protein_").iloc[np.sort(rng.permutation(n)[:WITH_CSF])],
     }
-    return Cohort(subjects, tables), matrices
+    return SimulatedCohort(subjects, tables), matrices
 
 
 def write_connectome_cohort(folder: Path, seed: int = 0) -> None:

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from viewalign.cohort.subjects import SIMULATED_COLUMN
-from viewalign.simulate.adni1 import Cohort
+from viewalign.readers.subjects import SIMULATED_COLUMN
+from viewalign.simulate.adni1 import SimulatedCohort
 from viewalign.simulate.heads import pet_of, scanned, template_head, with_atrophy
 
 ATROPHIED = ("Hippocampus_L", "Hippocampus_R", "Temporal_Inf_L", "Temporal_Inf_R")
@@ -26,4 +26,6 @@ def write_raw_cohort(folder: Path, n_subjects: int, spacing: float = 2.0, seed: 
             scans[f"pet/{subject}_trc-FDG_pet"], _ = pet_of(head, rng)
         for name, scan in scans.items():
             scan.save(folder / subject / f"{name}.nii.gz")
-    Cohort(pd.DataFrame({"label": labels, SIMULATED_COLUMN: "yes"}).rename_axis("subject_id"), {}).write(folder)
+    SimulatedCohort(pd.DataFrame({"label": labels, SIMULATED_COLUMN: "yes"}).rename_axis("subject_id"), {}).write(
+        folder
+    )

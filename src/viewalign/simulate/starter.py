@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from viewalign.errors import InputError
+from viewalign.core.errors import InputError
 from viewalign.simulate.adni1 import simulate_adni1
 
 DATA_FOLDER = "simulated"

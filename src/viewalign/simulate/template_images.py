@@ -6,16 +6,16 @@ import nibabel as nib
 import numpy as np
 import pandas as pd
 
-from viewalign.files import replacing
+from viewalign.core.files import replacing
 from viewalign.imaging.atlas import AAL_CEREBRUM
-from viewalign.simulate.adni1 import Cohort
+from viewalign.simulate.adni1 import SimulatedCohort
 from viewalign.simulate.heads import template_head
 
 SPACING = 4.0
 TYPICAL_ICV = 1.5e6  # cubic millimetres
 
 
-def write_image_cohort(cohort: Cohort, folder: Path, seed: int = 0) -> None:
+def write_image_cohort(cohort: SimulatedCohort, folder: Path, seed: int = 0) -> None:
     """Writes gm/<ID>.nii.gz and pet/<ID>.nii.gz in place of those tables, and adds an ICV column."""
     rng = np.random.default_rng(seed)
     head = template_head()
@@ -36,4 +36,4 @@ def write_image_cohort(cohort: Cohort, folder: Path, seed: int = 0) -> None:
             with replacing(folder / subfolder / f"{subject}.nii.gz") as scratch:
                 nib.save(image, scratch)
     subjects = cohort.subjects.assign(ICV=(TYPICAL_ICV * head_size).round().astype(int))
-    Cohort(subjects, {"CSF": cohort.modalities["CSF"]}).write(folder)
+    SimulatedCohort(subjects, {"CSF": cohort.modalities["CSF"]}).write(folder)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from viewalign.files import write_arrays
+from viewalign.core.files import write_arrays
 from viewalign.spectral.inputs import dissimilarity, matched
 from viewalign.spectral.problem import Pencil, Problem
 from viewalign.spectral.solver import solve

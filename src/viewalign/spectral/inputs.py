@@ -4,7 +4,7 @@ import numpy as np
 import tensorly
 from tensorly.decomposition import parafac
 
-from viewalign.errors import InputError
+from viewalign.core.errors import InputError
 
 DISSIMILARITY_SHIFT = 1.05
 

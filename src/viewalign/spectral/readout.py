@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from viewalign.evaluation.folds import Split
+from viewalign.core.folds import Split
 from viewalign.spectral.embeddings import Embedding
 
 PENALTIES = np.logspace(-4, 1, 6)  # relative to the training rows' total variance

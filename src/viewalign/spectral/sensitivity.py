@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.linear_model import RidgeCV
 
-from viewalign.scaling import Scaling
+from viewalign.preprocessing.scaling import Scaling
 from viewalign.spectral.readout import fit_ridge
 
 

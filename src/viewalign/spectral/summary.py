@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from viewalign.cohort.features import Features
-from viewalign.files import file_name, write_text, write_tsv
+from viewalign.core.features import Features
+from viewalign.core.files import file_name, write_text, write_tsv
 from viewalign.imaging.recipe import AtlasSource
 from viewalign.spectral.embeddings import Embedding, load_embeddings
 from viewalign.spectral.sensitivity import feature_weights

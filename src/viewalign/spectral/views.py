@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from viewalign.adjustment import adjusted
-from viewalign.cohort.connectomes import Connectomes
-from viewalign.cohort.features import Features
-from viewalign.scaling import Scaling
+from viewalign.core.features import Features
+from viewalign.preprocessing.adjustment import adjusted
+from viewalign.preprocessing.scaling import Scaling
+from viewalign.readers.connectomes import Connectomes
 from viewalign.spectral.embeddings import Embedding, gep_embeddings, primary_embeddings
 from viewalign.spectral.inputs import connectome_factor, for_everyone, principal_scores
 

@@ -8,7 +8,7 @@ import nibabel as nib
 import numpy as np
 from scipy import ndimage
 
-from viewalign.files import write_arrays
+from viewalign.core.files import write_arrays
 from viewalign.imaging.atlas import Atlas
 from viewalign.imaging.regions import Regions
 from viewalign.imaging.volume import Volume

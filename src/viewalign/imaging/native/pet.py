@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from viewalign.errors import InputError
+from viewalign.core.errors import InputError
 from viewalign.imaging.native.anatomy import Anatomy, without_pose
 from viewalign.imaging.native.orientation import orientation_fault
 from viewalign.imaging.native.tools import register_linearly

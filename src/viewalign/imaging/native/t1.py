@@ -7,7 +7,7 @@ import numpy as np
 from nilearn.datasets import load_mni152_template
 from scipy import ndimage
 
-from viewalign.errors import InputError
+from viewalign.core.errors import InputError
 from viewalign.imaging.atlas import AAL_CEREBRUM, aal
 from viewalign.imaging.native.anatomy import Anatomy, without_pose
 from viewalign.imaging.native.orientation import orientation_fault

@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.utils import gen_batches
 
-from viewalign.hypergraph.neighbours import nearest_shares
+from viewalign.models.neighbours import nearest_shares
 
 LEARNERS = ("linear", "kernel", "hypergraph")
 PENALTIES = np.logspace(-3.5, 0.5, 9)  # relative to the features' total sum of squares

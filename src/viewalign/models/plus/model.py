@@ -7,10 +7,10 @@ import numpy as np
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
-from viewalign.evaluation.folds import draw_folds
+from viewalign.core.folds import draw_folds
 from viewalign.models.plus.fusion import Fusion
 from viewalign.models.plus.learners import LEARNERS, ViewModel
-from viewalign.models.plus.ranks import Ranks
+from viewalign.preprocessing.ranks import Ranks
 
 STACKING_FOLDS = 5
 MOST_REPEATS, ENOUGH_HELD_OUT = 3, 1000  # in a small cohort, one draw of the folds is a noisy measure of skill

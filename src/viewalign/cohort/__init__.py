@@ -1,1 +1,0 @@
-"""From the user's tables to subjects, features and views."""

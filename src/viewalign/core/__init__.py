@@ -1,0 +1,1 @@
+"""What every layer shares: cohorts, targets, folds, errors and files."""

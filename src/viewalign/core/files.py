@@ -1,0 +1,93 @@
+"""Reading and writing files: whole ones only, under safe names, with users' text kept as text."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from viewalign.core.errors import InputError
+
+FORMULA = re.compile(r"(?![+-][\d.]+$)[=+\-@]")
+
+
+def as_path(text: str) -> Path:
+    """What a pickled path is rebuilt with: the class itself moved in Python 3.13."""
+    return Path(text)
+
+
+def file_name(name: str) -> str:
+    """`name` as one path component that a shell, Slurm and Snakemake all take literally."""
+    return re.sub(r"[^\w.-]|^[.-]", lambda match: "".join(f"~{byte:02X}" for byte in match[0].encode()), name)
+
+
+@contextmanager
+def replacing(path: str | Path) -> Iterator[Path]:
+    """A scratch path that becomes `path` on success, so that a killed job leaves no half-written file."""
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{os.getpid()}.{path.name}")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def rewriting(folder: Path) -> Iterator[None]:
+    """Clears the files that the last such block wrote in `folder`, and none that the user keeps there."""
+    folder.mkdir(parents=True, exist_ok=True)
+    ledger = folder / ".written"
+    earlier = ledger.read_text(encoding="utf-8").splitlines() if ledger.exists() else []
+    for path in folder.iterdir():
+        if path.name in earlier:
+            path.unlink()
+    others = set(folder.iterdir())
+    try:
+        yield
+    finally:
+        write_text("\n".join(sorted(path.name for path in set(folder.iterdir()) - others)), ledger)
+
+
+def read_text(path: Path, encoding: str = "utf-8") -> str:
+    try:
+        return path.read_text(encoding).removeprefix("\ufeff")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None
+    except (UnicodeError, LookupError):
+        raise InputError(
+            f"{path}: not {encoding.upper()} text. Save it as UTF-8 ('CSV UTF-8' in a spreadsheet), or give a table's "
+            "`encoding:`, such as cp1252 or utf-16."
+        ) from None
+
+
+def write_text(text: str, path: str | Path) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+
+
+def write_arrays(path: str | Path, **arrays: Any) -> None:
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        np.savez_compressed(file, allow_pickle=False, **arrays)
+
+
+def write_tsv(frame: pd.DataFrame, path: str | Path, separator: str = "\t") -> None:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    texts = frame.select_dtypes(exclude=["number", "bool"]).columns
+    guarded = frame.assign(**{column: frame[column].map(_guard) for column in texts}).rename(columns=_guard)
+    with replacing(path) as scratch:
+        guarded.to_csv(scratch, sep=separator, index=False, na_rep="NA", lineterminator="\n")
+
+
+def _guard(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
+
+
+def unguard(cell: str) -> str:
+    """The text that `write_tsv` was given."""
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell, 1) else cell

@@ -1,0 +1,1 @@
+"""The methods that VAHL is compared with, and the controls."""

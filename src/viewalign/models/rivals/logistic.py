@@ -1,0 +1,35 @@
+"""Elastic-net logistic regression: what a researcher would try first."""
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from viewalign.models.base import Method
+from viewalign.models.layout import Modalities
+from viewalign.preprocessing.scaling import Scaling
+
+
+class ElasticNetLogistic(Method):
+    """Z-scores, with the mean for what is missing; both classes weigh the same."""
+
+    def __init__(
+        self, modalities: Modalities | None = None, *, C: float = 0.1, l1_ratio: float = 0.5, random_state: int = 0
+    ) -> None:
+        self.modalities = modalities
+        self.C = C
+        self.l1_ratio = l1_ratio
+        self.random_state = random_state
+
+    def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
+        self.scaling_ = Scaling.fit(X)
+        self.model_ = LogisticRegression(
+            C=self.C,
+            l1_ratio=self.l1_ratio,
+            solver="saga" if self.l1_ratio else "lbfgs",
+            tol=1e-3 if self.l1_ratio else 1e-5,
+            max_iter=5000,
+            class_weight="balanced",
+            random_state=self.random_state,
+        ).fit(self.scaling_.filled(X), y)
+
+    def _score(self, X: np.ndarray) -> np.ndarray:
+        return self.model_.decision_function(self.scaling_.filled(X))

@@ -1,0 +1,1 @@
+"""The published method: hypergraphs from sparse codes, and view-aligned classification on them."""

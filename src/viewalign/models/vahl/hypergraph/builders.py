@@ -1,0 +1,73 @@
+"""Ways to draw the hyperedges of one view."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from scipy import sparse
+from scipy.spatial.distance import cdist
+from sklearn.impute import KNNImputer
+from sklearn.utils import gen_batches
+
+from viewalign.models.neighbours import nearest_shares
+from viewalign.models.vahl.hypergraph.codes import sparse_codes
+from viewalign.models.vahl.hypergraph.incidence import Hypergraph
+from viewalign.preprocessing.scaling import Scaling
+
+
+class HypergraphBuilder(ABC):
+    """A recipe that needs no labels, so its result serves every repeat, fold and grid point."""
+
+    folder: ClassVar[str]  # where its results are cached, under hypergraphs/<task>/
+
+    def build(self, X: np.ndarray, n_jobs: int | None = None) -> Hypergraph:
+        """`X` holds the view's subjects and features, unscaled, with NaN for scattered gaps."""
+        return Hypergraph.from_stars(self.stars(standardise(X), n_jobs))
+
+    @abstractmethod
+    def stars(self, X: np.ndarray, n_jobs: int | None) -> list[sparse.spmatrix]:
+        """N x N matrices; row n of each holds the other members of a hyperedge around subject n."""
+
+
+@dataclass(frozen=True)
+class SparseHyperedges(HypergraphBuilder):
+    """The size of each sparse-code coefficient that reaches `threshold`."""
+
+    betas: Sequence[float]
+    threshold: float
+    folder = ""
+
+    def stars(self, X: np.ndarray, n_jobs: int | None) -> list[sparse.spmatrix]:
+        sizes = [abs(code) for code in sparse_codes(X, self.betas, n_jobs=n_jobs)]
+        return [size.multiply(size >= self.threshold) for size in sizes]
+
+
+@dataclass(frozen=True)
+class NeighbourHyperedges(HypergraphBuilder):
+    """Each count's nearest subjects, with 1. Those tied for the last places share them equally."""
+
+    counts: Sequence[int]
+    folder = "euclidean"
+
+    def stars(self, X: np.ndarray, n_jobs: int | None) -> list[sparse.spmatrix]:
+        counts = np.minimum(self.counts, len(X) - 1)
+        parts = []
+        for rows in gen_batches(len(X), 256):
+            distances = cdist(X[rows], X, "sqeuclidean").round(9)
+            distances[np.arange(len(distances)), np.arange(len(X))[rows]] = np.inf
+            parts.append([sparse.csr_matrix(nearest_shares(distances, count)) for count in counts])
+        return [sparse.vstack(blocks) for blocks in zip(*parts, strict=True)]
+
+
+def standardise(X: np.ndarray) -> np.ndarray:
+    """Z-scores with their gaps filled, scaled to a root-mean-square row norm of 1.
+
+    That scale gives a beta the same meaning in views of any width.
+    """
+    scaling = Scaling.fit(X)
+    if not scaling.factor.any():
+        return np.zeros((len(X), 1))
+    filled = KNNImputer().fit_transform(scaling.apply(X)[:, scaling.factor > 0])
+    return filled / np.sqrt(np.mean(np.sum(filled**2, axis=1)))

@@ -1,0 +1,71 @@
+"""All views' hypergraphs as one block-diagonal hypergraph."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+from viewalign.models.vahl.hypergraph.incidence import Hypergraph
+
+
+class ViewStack:
+    """A vertex is one subject in one view. `members[m]` lists view m's subjects, as row numbers."""
+
+    def __init__(self, hypergraphs: Sequence[Hypergraph], members: Sequence[np.ndarray], n_subjects: int) -> None:
+        incidence = sparse.block_diag([graph.incidence for graph in hypergraphs], format="csr")
+        self.n_views = len(hypergraphs)
+        self.vertex_subject = np.concatenate(members)
+        self.vertex_view = np.repeat(np.arange(self.n_views), [len(rows) for rows in members])
+        self.edge_view = np.repeat(np.arange(self.n_views), [len(graph.copies) for graph in hypergraphs])
+        self.edge_starts = np.searchsorted(self.edge_view, np.arange(self.n_views))
+        self.copies = np.concatenate([graph.copies for graph in hypergraphs]).astype(float)[:, None]
+        self.edge_degree = np.asarray(incidence.sum(axis=0)).reshape(-1, 1)
+        self.views_of_subject = np.bincount(self.vertex_subject)[self.vertex_subject, None].astype(float)
+
+        self.to_vertices = Product(incidence)
+        self.to_edges = Product(incidence.T)
+        self.sum_by_subject = _summing(self.vertex_subject, n_subjects)
+        self.sum_vertices_by_view = _summing(self.vertex_view, self.n_views)
+        self.sum_edges_by_view = _summing(self.edge_view, self.n_views)
+
+    def subject_total(self, values: np.ndarray) -> np.ndarray:
+        """For each vertex, the sum of `values` over all of its subject's vertices."""
+        return self.sum_by_subject(values)[self.vertex_subject]
+
+    def max_edges_by_view(self, values: np.ndarray) -> np.ndarray:
+        return np.stack([block.max(axis=0) for block in np.split(values, self.edge_starts[1:])])
+
+
+class Product:
+    """Multiplication by a fixed sparse matrix; unlike SciPy's, it is unrolled and releases the GIL."""
+
+    def __init__(self, matrix: sparse.spmatrix) -> None:
+        rows = matrix.tocsr()
+        self._arrays = rows.indptr.astype(np.int64), rows.indices.astype(np.uint32), rows.data
+
+    def __call__(self, dense: np.ndarray) -> np.ndarray:
+        return _multiply(*self._arrays, np.ascontiguousarray(dense))
+
+
+def _summing(group: np.ndarray, n_groups: int) -> Product:
+    return Product(sparse.coo_matrix((np.ones(len(group)), (group, np.arange(len(group)))), (n_groups, len(group))))
+
+
+@njit(cache=True, nogil=True, fastmath={"contract"})
+def _multiply(indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, dense: np.ndarray) -> np.ndarray:
+    width = dense.shape[1]
+    product = np.zeros((len(indptr) - 1, width))
+    for row in range(len(product)):
+        at, stop = indptr[row], indptr[row + 1]
+        while at + 4 <= stop:
+            a, b, c, d = indices[at], indices[at + 1], indices[at + 2], indices[at + 3]
+            wa, wb, wc, wd = data[at], data[at + 1], data[at + 2], data[at + 3]
+            for j in range(width):
+                product[row, j] += wa * dense[a, j] + wb * dense[b, j] + wc * dense[c, j] + wd * dense[d, j]
+            at += 4
+        for rest in range(at, stop):
+            a, wa = indices[rest], data[rest]
+            for j in range(width):
+                product[row, j] += wa * dense[a, j]
+    return product

@@ -1,0 +1,32 @@
+"""What every workflow job does around its work."""
+
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from pathlib import Path
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from viewalign.core.errors import InputError
+from viewalign.core.progress import show_progress
+
+
+@contextmanager
+def running(snakemake: Any) -> Iterator[Any]:
+    """Yields the job's settings. Output goes to its log, and the cause of a failure to the terminal too.
+
+    BLAS gets one thread, as its sums would otherwise depend on the number of cores.
+    """
+    log = Path(snakemake.log[0])
+    show_progress(f"{log.with_suffix('').relative_to('logs')}: ")
+    with log.open("w", encoding="utf-8") as file, redirect_stdout(file), redirect_stderr(file), threadpool_limits(1):
+        try:
+            yield snakemake.params.settings
+        except InputError as error:
+            print(error)
+            sys.exit(f"Error: {error}")
+        except Exception as error:
+            traceback.print_exc()
+            sys.exit(f"Error: {type(error).__name__}: {error}\nDetails: {log.absolute()}")

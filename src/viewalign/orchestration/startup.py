@@ -1,0 +1,65 @@
+"""What the Snakefile does before it has any rule."""
+
+import os
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from viewalign.core.errors import InputError, listing
+from viewalign.orchestration.jobs import Jobs
+from viewalign.orchestration.lock import claim
+from viewalign.orchestration.paths import RECORDS_MARK, WORKFLOW
+from viewalign.plan.study import Plan, make_plan
+
+
+def open_study(workflow: Any) -> Jobs:
+    """Plan the study that `--configfile` names, or else the demo, and move into its results folder.
+
+    The config is read here, not by Snakemake, whose merging would give a user's config the demo's tasks.
+    """
+    given = workflow.config_settings.configfiles
+    try:
+        if len(given) > 1:
+            raise InputError("Give one config file: a study's config stands alone.")
+        if not given:
+            from viewalign.orchestration.demo import ensure_demo  # slow to import
+
+            ensure_demo(WORKFLOW / "demo")
+        plan = make_plan(given[0] if given else WORKFLOW / "config.yaml", workflow.config_settings.config)
+        _require_image_tools(plan, workflow)
+        mark = plan.config.results / RECORDS_MARK
+        if not mark.exists():
+            mark.parent.mkdir(parents=True, exist_ok=True)
+            mark.touch()
+        if workflow.is_main_process and not workflow.output_settings.dryrun:
+            claim(mark.parent)
+        jobs = Jobs(plan)
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {error}")
+    if workflow.is_main_process:
+        for note in plan.notes:
+            print(f"Note: {note}", file=sys.stderr)
+    # With Snakemake's records among the results, studies run side by side and can be moved.
+    workflow.workdir(plan.config.results)
+    os.chdir(plan.config.results)  # the line above gives way to --directory
+    return jobs
+
+
+def _require_image_tools(plan: Plan, workflow: Any) -> None:
+    raw = [
+        name
+        for cohort in plan.cohorts.values()
+        for name, images in cohort.images.items()
+        if images.source.space == "native"
+    ]
+    if raw and not workflow.deployment_settings.deployment_method and not find_spec("ants"):
+        raise InputError(
+            f"The raw scans of {listing(raw)} need ANTs and a skull stripper. Install viewalign with its "
+            "`imaging` extra, or run with `--sdm conda`."
+        )
+
+
+def finished(report: str) -> None:
+    if Path(report).exists():
+        print(f"Report: {Path(report).absolute()}", file=sys.stderr)

@@ -1,0 +1,1 @@
+"""From a config and its inputs to all that must be computed."""

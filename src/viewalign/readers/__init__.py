@@ -1,0 +1,1 @@
+"""From the user's tables, scans and downloads to subjects and features."""

@@ -1,0 +1,54 @@
+"""Each subject's phase of enrolment, baseline diagnosis, and course."""
+
+import numpy as np
+import pandas as pd
+
+from viewalign.readers.adni.download import BASELINE, SCREENING, Visits
+from viewalign.readers.table import value_key
+
+WORDS = {"cn": "NC", "nl": "NC", "smc": "NC", "mci": "MCI", "emci": "MCI", "lmci": "MCI", "ad": "AD", "dementia": "AD"}
+CODES = {"1": "NC", "2": "MCI", "3": "AD"}
+CHANGE_CODES = {code: label for label, codes in {"NC": "179", "MCI": "248", "AD": "356"}.items() for code in codes}
+DAYS_PER_MONTH = 30.44
+
+
+def diagnoses(visits: Visits, window: int) -> pd.DataFrame:
+    """By RID: `phase`, and `label`, which is NC, AD, pMCI, sMCI, MCI (neither of those) or NaN."""
+    current = _decoded(visits, ("DX", "DIAGNOSIS", "DXCURREN"), WORDS | CODES)
+    current = current.fillna(_decoded(visits, ("DXCHANGE",), CHANGE_CODES))
+    at_entry = _decoded(visits, ("DX_bl", "DX.bl"), WORDS).fillna(current)
+    everyone = visits.rid.unique()
+    baseline = visits.first_visits(at_entry.to_frame("label")).label.reindex(everyone)
+
+    course = pd.DataFrame({"rid": visits.rid, "month": _months(visits), "label": current})
+    course = course[current.notna() & ~visits.visit.isin(SCREENING)]
+    converted = (course.label.eq("AD") & course.month.between(0, window, inclusive="right")).groupby(course.rid).any()
+    stable = course.label.eq("MCI").groupby(course.rid).all() & (course.groupby("rid").month.max() >= window)
+    kind = np.select(
+        [converted.reindex(everyone, fill_value=False), stable.reindex(everyone, fill_value=False)],
+        ["pMCI", "sMCI"],
+        "MCI",
+    )
+
+    enrolled = visits.text("ORIGPROT").replace("", np.nan).groupby(visits.rid).first()
+    at_first_visit = visits.first_visits(
+        visits.text("PHASE", "Phase", "COLPROT").replace("", np.nan).to_frame("phase"), SCREENING + BASELINE
+    ).phase
+    return pd.DataFrame(
+        {"phase": enrolled.reindex(everyone).fillna(at_first_visit), "label": baseline.mask(baseline == "MCI", kind)}
+    )
+
+
+def _decoded(visits: Visits, columns: tuple[str, ...], labels: dict[str, str]) -> pd.Series:
+    text = visits.text(*columns).map(value_key)
+    for row in text.index[~text.isin([*labels, ""])]:
+        raise visits.table.error(f"{text[row]!r} is not one of ADNI's diagnoses.", row)
+    return text.map(labels).astype(object)
+
+
+def _months(visits: Visits) -> pd.Series:
+    """The month that the visit's code names, so that a late month-24 visit still counts; else by its date."""
+    nominal = visits.visit.str.extract(r"^m(\d+)$", expand=False).astype(float).mask(visits.visit.isin(BASELINE), 0)
+    dates = pd.to_datetime(visits.text("EXAMDATE"), format="ISO8601", errors="coerce")
+    start = dates.where(visits.visit.isin(BASELINE)).groupby(visits.rid).transform("min")
+    return nominal.fillna((dates - start).dt.days / DAYS_PER_MONTH)

@@ -1,0 +1,84 @@
+"""Finding ADNI's tables in a folder, and their baseline rows."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from viewalign.config.tables import TableSource
+from viewalign.core.errors import InputError, listing
+from viewalign.readers.identifiers import loose_id
+from viewalign.readers.numbers import read_numbers
+from viewalign.readers.table import Table, read_table
+
+BASELINE = ("bl", "v03", "4_bl")
+SCREENING = ("sc", "scmri", "v01", "v02", "4_sc")
+
+
+@dataclass(frozen=True)
+class Download:
+    folder: Path
+
+    def files(self, name: str) -> list[Path]:
+        """`name` is a pattern for the table's name, which a file's name may have a prefix and a date around."""
+        named = re.compile(rf"(?:^|_)(?:{name})(?:_(?!DICT|ADNI1_3T).*)?\.csv$", re.IGNORECASE)
+        return sorted(
+            path for path in self.folder.iterdir() if named.search(path.name) and not path.name.startswith(".")
+        )
+
+    def read(self, name: str) -> "Visits | None":
+        files = self.files(name)
+        if len(files) > 1:
+            raise InputError(
+                f"{self.folder} has more than one such table: {listing(path.name for path in files)}. Keep one."
+            )
+        # Only columns in which -1 cannot be a real value are ever read.
+        source = TableSource(table=files[0], id="RID", missing=["-4", "-1"]) if files else None
+        return Visits(read_table(source, one_row_each=False)) if source else None
+
+
+@dataclass(frozen=True)
+class Visits:
+    """One of ADNI's tables. Its series are indexed by row, in the file's order."""
+
+    table: Table
+
+    @property
+    def rid(self) -> pd.Series:
+        return self.table.ids.map(loose_id).sort_index()
+
+    def first_column(self, *names: str) -> str | None:
+        return next((name for name in names if name in self.table.cells), None)
+
+    def text(self, *names: str) -> pd.Series:
+        """In each row, the first of these columns that has a value; "" if none has."""
+        values = pd.Series("", self.rid.index, dtype=object)
+        for name in names:
+            if name in self.table.cells:
+                values = values.mask(values == "", self.table.categories(name))
+        return values
+
+    def numbers(self, names: Sequence[str]) -> pd.DataFrame:
+        return (
+            read_numbers(self.table, [self.table.column(name) for name in names])[0]
+            .set_axis(names, axis=1)
+            .sort_index()
+        )
+
+    def number(self, name: str) -> pd.Series:
+        return self.numbers([name])[name] if name in self.table.cells else pd.Series(np.nan, self.rid.index)
+
+    @property
+    def visit(self) -> pd.Series:
+        column = self.first_column("VISCODE2") or self.table.column("VISCODE")
+        return self.text(column).str.lower()
+
+    def first_visits(self, values: pd.DataFrame, order: Sequence[str] = BASELINE + SCREENING) -> pd.DataFrame:
+        """By RID, the row of `values` from the first of these visits that has any; of two, the earlier row."""
+        rank = self.visit.map({code: position for position, code in enumerate(order)}).loc[values.index]
+        rows = rank[values.notna().any(axis=1)].dropna().sort_values(kind="stable").index
+        chosen = self.rid.loc[rows].drop_duplicates()
+        return values.loc[chosen.index].set_axis(chosen.to_numpy())

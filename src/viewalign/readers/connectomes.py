@@ -1,0 +1,87 @@
+"""Per-subject connectivity matrices."""
+
+import io
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from viewalign.core.errors import InputError
+from viewalign.core.files import read_text
+from viewalign.core.notes import Note, strangers_note
+from viewalign.readers.identifiers import match_ids
+from viewalign.readers.scans import find_by_pattern
+from viewalign.readers.subjects import Subjects
+
+NAME = "connectomes"
+
+
+@dataclass(frozen=True)
+class Connectomes:
+    subjects: np.ndarray  # sorted
+    matrices: np.ndarray  # subjects x regions x regions
+
+
+def read_connectomes(path: Path, subjects: Subjects) -> tuple[Connectomes, list[Note]]:
+    if "{subject}" in str(path):
+        files, notes = find_by_pattern(NAME, path, subjects)
+        found = {subject: (str(file), _read_one(file)) for subject, file in files.items()}
+    else:
+        found, notes = _read_all(path, subjects)
+    matrices = [_symmetric(matrix, place) for place, matrix in found.values()]
+    places = [place for place, _ in found.values()]
+    for place, matrix in zip(places, matrices, strict=True):
+        if matrix.shape != matrices[0].shape:
+            raise InputError(f"{place} has {len(matrix)} regions, but {places[0]} has {len(matrices[0])}.")
+    return Connectomes(np.array(list(found)), np.array(matrices)), notes
+
+
+def _read_all(path: Path, subjects: Subjects) -> tuple[dict[str, tuple[str, np.ndarray]], list[Note]]:
+    try:
+        with np.load(path) as stored:
+            ids, matrices = stored["subject_id"].astype(str).ravel().tolist(), stored["matrices"]
+    except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:
+        raise InputError(
+            f"{path}: expected an npz file with `subject_id` as text and `matrices` of one size; ragged matrices and "
+            f"other Python objects are not loaded ({error})."
+        ) from None
+    if matrices.ndim != 3 or len(matrices) != len(ids):
+        raise InputError(f"{path}: `matrices` is {matrices.shape}, not {len(ids)} subjects x regions x regions.")
+    for twice in (text for position, text in enumerate(ids) if text in ids[:position]):
+        raise InputError(f"{path}: subject {twice!r} has more than one matrix.")
+    subject_of = match_ids(ids, subjects.ids.tolist(), path)
+    found = {
+        subject_of[text]: (f"{path}, subject {text!r},", matrix)
+        for text, matrix in zip(ids, matrices, strict=True)
+        if text in subject_of
+    }
+    return dict(sorted(found.items())), strangers_note(NAME, [text for text in ids if text not in subject_of])
+
+
+def _read_one(path: Path) -> np.ndarray:
+    try:
+        if path.suffix == ".npy":
+            return np.load(path)
+        text = read_text(path)
+        return np.loadtxt(io.StringIO(text.replace(",", " ")), ndmin=2)
+    except (OSError, EOFError, ValueError) as error:
+        raise InputError(f"{path}: not a matrix of numbers with rows of one length and no header: {error}") from None
+
+
+def _symmetric(given: np.ndarray, place: str) -> np.ndarray:
+    if given.ndim != 2 or given.shape[0] != given.shape[1] or given.dtype.kind not in "biuf":
+        raise InputError(f"{place} is not a square matrix of numbers: its shape is {given.shape}.")
+    matrix = given.astype(float)
+    for row, column in np.argwhere(~np.isfinite(matrix)):
+        raise InputError(f"{place} has {matrix[row, column]} in row {row + 1}, column {column + 1}.")
+    if not matrix.any():
+        raise InputError(f"{place} is all zeros. If the subject has no connectome, leave it out.")
+    if not np.tril(matrix, -1).any() or not np.triu(matrix, 1).any():  # as MRtrix writes by default
+        return matrix + matrix.T - np.diag(matrix.diagonal())
+    for row, column in np.argwhere(np.abs(matrix - matrix.T) > 1e-5 * np.abs(matrix).max()):
+        raise InputError(
+            f"{place} is not symmetric: row {row + 1}, column {column + 1} is {matrix[row, column]:g}, "
+            f"but its mirror is {matrix[column, row]:g}."
+        )
+    return (matrix + matrix.T) / 2

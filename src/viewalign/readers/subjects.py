@@ -1,0 +1,66 @@
+"""The subjects table: who is in the cohort, and their diagnoses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from viewalign.config.tables import SubjectsTable
+from viewalign.core.errors import InputError, listing
+from viewalign.core.notes import Note
+from viewalign.readers.cells import name_key
+from viewalign.readers.table import Table, read_table, value_key
+
+SIMULATED_COLUMN = "simulated"
+MOST_OF_A_TYPO = 4
+
+
+@dataclass(frozen=True)
+class Subjects:
+    """Sorted by ID. An unknown label is ""."""
+
+    table: Table
+    ids: np.ndarray
+    labels: np.ndarray
+    label_column: str
+    categorical: list[str]  # columns whose numbers are codes
+
+    @classmethod
+    def read(cls, source: SubjectsTable) -> "Subjects":
+        table = read_table(source)
+        ids, labels = table.ids.to_numpy(str), table.categories(source.label).to_numpy(str)
+        return cls(table, ids, labels, table.column(source.label), table.columns(source.categorical))
+
+    @property
+    def simulated(self) -> bool:
+        """The simulator marks its tables with a column, so the mark goes wherever they go."""
+        marks = [name for name in self.table.cells if name_key(name) == SIMULATED_COLUMN]
+        return any(self.table.cells[name].map(value_key).isin(["yes", "true", "1"]).any() for name in marks)
+
+    def stray_labels(self, used: Sequence[str]) -> list[Note]:
+        """A rare label that no task names may be a typo, which would drop its subjects from every task."""
+        named = {"", *map(value_key, used)}
+        labels, counts = np.unique(self.labels, return_counts=True)
+        stray = [
+            label
+            for label, count in zip(labels, counts, strict=True)
+            if count <= MOST_OF_A_TYPO and value_key(label) not in named
+        ]
+        ids = self.ids[np.isin(self.labels, stray)].tolist()
+        return (
+            [Note(f"{len(ids)} subjects have a rare label that no task names. Is it a typo?", ids)]
+            if ids and used
+            else []
+        )
+
+    def labelled(self, labels: Sequence[str], task: str) -> np.ndarray:
+        """A mask of the subjects who have one of the labels."""
+        keys = np.array([value_key(label) for label in self.labels])
+        for label in labels:
+            if not label or value_key(label) not in keys:
+                found = sorted(set(self.labels) - {""})
+                raise InputError(
+                    f"task {task!r} names the label {label!r}, which nobody has in {self.table.source.table.name}. "
+                    f"Found: {listing(found, 20)}."
+                )
+        return np.isin(keys, [value_key(label) for label in labels])
