@@ -19,15 +19,18 @@ def within(place: object) -> Iterator[None]:
 
 
 def listing(items: Iterable[object], most: int = 8) -> str:
-    """The first few items, quoted, and how many more there are."""
+    """The first `most` items, quoted, and how many more there are."""
     texts = [repr(str(item)) for item in items]
-    return ", ".join(texts[:most]) + (f" and {len(texts) - most} more" if len(texts) > most else "")
+    shown = ", ".join(texts[:most])
+    if len(texts) > most:
+        return f"{shown} and {len(texts) - most} more"
+    return shown
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known word, or else lists them."""
-    by_folded = {name.casefold(): name for name in known}
-    nearest = get_close_matches(word.casefold(), by_folded, n=1)
+    spelling_of = {name.casefold(): name for name in known}
+    nearest = get_close_matches(word.casefold(), spelling_of, n=1)
     if nearest:
-        return f"Did you mean {by_folded[nearest[0]]!r}?"
-    return f"Choose from {listing(by_folded.values(), most=25)}."
+        return f"Did you mean {spelling_of[nearest[0]]!r}?"
+    return f"Choose from {listing(spelling_of.values(), most=25)}."

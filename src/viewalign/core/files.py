@@ -12,6 +12,7 @@ import pandas as pd
 
 from viewalign.core.errors import InputError
 
+# A spreadsheet runs a cell that starts with =, +, - or @, unless it is a signed number.
 FORMULA = re.compile(r"(?![+-][\d.]+$)[=+\-@]")
 
 
@@ -21,7 +22,10 @@ def as_path(text: str) -> Path:
 
 
 def file_name(name: str) -> str:
-    """`name` as one path component that a shell, Slurm and Snakemake all take literally."""
+    """`name` as one path component that a shell, Slurm and Snakemake all take literally.
+
+    An unsafe character, or a leading dot or hyphen, becomes ~ and two hex digits for each of its bytes.
+    """
     return re.sub(r"[^\w.-]|^[.-]", lambda match: "".join(f"~{byte:02X}" for byte in match[0].encode()), name)
 
 
@@ -55,6 +59,7 @@ def rewriting(folder: Path) -> Iterator[None]:
 
 
 def read_text(path: Path, encoding: str = "utf-8") -> str:
+    """The file's text, without a byte order mark. One that cannot be read or decoded is an InputError."""
     try:
         return path.read_text(encoding).removeprefix("\ufeff")
     except OSError as error:
@@ -67,17 +72,22 @@ def read_text(path: Path, encoding: str = "utf-8") -> str:
 
 
 def write_text(text: str, path: str | Path) -> None:
+    """Write UTF-8 text. The file appears whole or not at all."""
     with replacing(path) as scratch:
         scratch.write_text(text, encoding="utf-8")
 
 
 def write_arrays(path: str | Path, **arrays: Any) -> None:
+    """Write a compressed npz file, whole or not at all. Arrays of Python objects are refused."""
     with replacing(path) as scratch, scratch.open("wb") as file:
         np.savez_compressed(file, allow_pickle=False, **arrays)
 
 
 def write_tsv(frame: pd.DataFrame, path: str | Path, separator: str = "\t") -> None:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    """Write a table without its index, and with NA for what is missing.
+
+    Text that a spreadsheet would run as a formula gets a leading apostrophe.
+    """
     texts = frame.select_dtypes(exclude=["number", "bool"]).columns
     guarded = frame.assign(**{column: frame[column].map(_guard) for column in texts}).rename(columns=_guard)
     with replacing(path) as scratch:

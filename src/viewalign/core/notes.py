@@ -8,14 +8,22 @@ from viewalign.core.errors import listing
 
 @dataclass(frozen=True)
 class Note:
-    """The report shows `text` alone, since it may be shared; the terminal adds the subjects."""
+    """One remark, and the IDs of the subjects whom it concerns.
+
+    The report shows `text` alone, since it may be shared; the terminal adds the subjects.
+    """
 
     text: str
     subjects: Sequence[str] = ()
 
     def __str__(self) -> str:
-        return self.text + (f" IDs: {listing(self.subjects)}." if len(self.subjects) else "")
+        if len(self.subjects) == 0:
+            return self.text
+        return f"{self.text} IDs: {listing(self.subjects)}."
 
 
 def strangers_note(modality: str, ids: Sequence[str]) -> list[Note]:
-    return [Note(f"{modality}: {len(ids)} IDs are not in the subjects table, and are left out.", ids)] if ids else []
+    """One note about the `ids` that a modality has and the subjects table lacks; no note if there are none."""
+    if not ids:
+        return []
+    return [Note(f"{modality}: {len(ids)} IDs are not in the subjects table, and are left out.", ids)]

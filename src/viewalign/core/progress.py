@@ -10,7 +10,10 @@ SECONDS_BETWEEN = 30
 
 
 def progress(items: Iterable[Item], unit: str, total: int | None = None) -> Iterator[Item]:
-    """The items, logging now and then how many are done. Short work logs nothing."""
+    """The items, logging now and then how many are done. Short work logs nothing.
+
+    `unit` names the items in the plural, such as "scans". `total` is their number, if `items` has no length.
+    """
     total = len(items) if isinstance(items, Sized) else total
     last = time.monotonic()
     for done, item in enumerate(items, 1):
@@ -21,7 +24,7 @@ def progress(items: Iterable[Item], unit: str, total: int | None = None) -> Iter
 
 
 def show_progress(prefix: str = "") -> None:
-    """Send it to the terminal."""
+    """Send the progress messages to the terminal, with `prefix` before each."""
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter(prefix.replace("%", "%%") + "%(message)s"))
     logging.getLogger("viewalign").addHandler(handler)

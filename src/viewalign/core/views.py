@@ -10,6 +10,7 @@ View = tuple[str, ...]
 
 
 def view_name(view: View) -> str:
+    """The view as it is shown, such as MRI+PET."""
     return "+".join(view)
 
 
@@ -27,8 +28,9 @@ def find_views(
     if listed is None:
         patterns = np.vstack([np.eye(len(names), dtype=bool), np.unique(available, axis=0)])
     else:
-        for name in {name for view in listed for name in view} - set(names):
-            raise InputError(f"A view names the unknown modality {name!r}. {suggestion(name, names)}")
+        unknown = [name for view in listed for name in view if name not in names]
+        if unknown:
+            raise InputError(f"A view names the unknown modality {unknown[0]!r}. {suggestion(unknown[0], names)}")
         patterns = np.array([[name in view for name in names] for view in listed])
     candidates = {tuple(np.flatnonzero(pattern)) for pattern in patterns if pattern.any()}
     views = {}

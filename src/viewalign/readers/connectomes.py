@@ -15,15 +15,23 @@ from viewalign.readers.scans import find_by_pattern
 from viewalign.readers.subjects import Subjects
 
 NAME = "connectomes"
+SYMMETRY_TOLERANCE = 1e-5  # as a share of the largest entry
 
 
 @dataclass(frozen=True)
 class Connectomes:
-    subjects: np.ndarray  # sorted
+    """One symmetric matrix for each subject who has a connectome."""
+
+    subjects: np.ndarray  # their IDs, sorted
     matrices: np.ndarray  # subjects x regions x regions
 
 
 def read_connectomes(path: Path, subjects: Subjects) -> tuple[Connectomes, list[Note]]:
+    """The cohort's connectomes, and a note on any IDs from outside it.
+
+    `path` is either a pattern with {subject}, for one .npy or text file each, or one npz file that holds
+    `subject_id` and `matrices`. A triangular matrix is mirrored.
+    """
     if "{subject}" in str(path):
         files, notes = find_by_pattern(NAME, path, subjects)
         found = {subject: (str(file), _read_one(file)) for subject, file in files.items()}
@@ -38,9 +46,11 @@ def read_connectomes(path: Path, subjects: Subjects) -> tuple[Connectomes, list[
 
 
 def _read_all(path: Path, subjects: Subjects) -> tuple[dict[str, tuple[str, np.ndarray]], list[Note]]:
+    """By subject, from one npz file: how a message names the matrix, and the matrix."""
     try:
         with np.load(path) as stored:
-            ids, matrices = stored["subject_id"].astype(str).ravel().tolist(), stored["matrices"]
+            ids = stored["subject_id"].astype(str).ravel().tolist()
+            matrices = stored["matrices"]
     except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{path}: expected an npz file with `subject_id` as text and `matrices` of one size; ragged matrices and "
@@ -48,8 +58,9 @@ def _read_all(path: Path, subjects: Subjects) -> tuple[dict[str, tuple[str, np.n
         ) from None
     if matrices.ndim != 3 or len(matrices) != len(ids):
         raise InputError(f"{path}: `matrices` is {matrices.shape}, not {len(ids)} subjects x regions x regions.")
-    for twice in (text for position, text in enumerate(ids) if text in ids[:position]):
-        raise InputError(f"{path}: subject {twice!r} has more than one matrix.")
+    repeated = [text for position, text in enumerate(ids) if text in ids[:position]]
+    if repeated:
+        raise InputError(f"{path}: subject {repeated[0]!r} has more than one matrix.")
     subject_of = match_ids(ids, subjects.ids.tolist(), path)
     found = {
         subject_of[text]: (f"{path}, subject {text!r},", matrix)
@@ -73,13 +84,17 @@ def _symmetric(given: np.ndarray, place: str) -> np.ndarray:
     if given.ndim != 2 or given.shape[0] != given.shape[1] or given.dtype.kind not in "biuf":
         raise InputError(f"{place} is not a square matrix of numbers: its shape is {given.shape}.")
     matrix = given.astype(float)
-    for row, column in np.argwhere(~np.isfinite(matrix)):
+    not_finite = np.argwhere(~np.isfinite(matrix))
+    if len(not_finite):
+        row, column = not_finite[0]
         raise InputError(f"{place} has {matrix[row, column]} in row {row + 1}, column {column + 1}.")
     if not matrix.any():
         raise InputError(f"{place} is all zeros. If the subject has no connectome, leave it out.")
-    if not np.tril(matrix, -1).any() or not np.triu(matrix, 1).any():  # as MRtrix writes by default
+    if not np.tril(matrix, -1).any() or not np.triu(matrix, 1).any():  # one triangle, as MRtrix writes by default
         return matrix + matrix.T - np.diag(matrix.diagonal())
-    for row, column in np.argwhere(np.abs(matrix - matrix.T) > 1e-5 * np.abs(matrix).max()):
+    asymmetric = np.argwhere(np.abs(matrix - matrix.T) > SYMMETRY_TOLERANCE * np.abs(matrix).max())
+    if len(asymmetric):
+        row, column = asymmetric[0]
         raise InputError(
             f"{place} is not symmetric: row {row + 1}, column {column + 1} is {matrix[row, column]:g}, "
             f"but its mirror is {matrix[column, row]:g}."

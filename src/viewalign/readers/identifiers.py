@@ -7,17 +7,20 @@ from pathlib import Path
 
 from viewalign.core.errors import InputError, listing
 
-LEAST_MATCHED = 0.1
+LEAST_MATCHED = 0.1  # as a share of the file's IDs or of the cohort, whichever is smaller
 
 
 def loose_id(text: str) -> str:
-    """The same for `0506`, `506`, `506.0` and `sub-0506`."""
+    """A key for comparing IDs, which is the same for `0506`, `506`, `506.0` and `sub-0506`."""
     bare = text.casefold().removeprefix("sub-")
     return re.sub(r"^0*(\d+)(?:[.,]0+)?$", r"\1", bare)
 
 
 def match_ids(found: Sequence[str], subjects: Sequence[str], source: str | Path) -> dict[str, str]:
-    """The subject that each ID in `source` stands for. IDs of people outside the cohort are left out."""
+    """The subject that each ID in a file stands for. IDs of people outside the cohort are left out.
+
+    `found` holds the file's IDs and `subjects` the cohort's. `source` names the file in messages.
+    """
     known = set(subjects)
     spellings = defaultdict(list)
     for subject in subjects:
@@ -43,16 +46,23 @@ def match_ids(found: Sequence[str], subjects: Sequence[str], source: str | Path)
 
 
 def common_spellings(sources: Mapping[str, Sequence[str]]) -> dict[str, str]:
-    """With no subjects table to go by: each ID in these files, and the first spelling of it."""
-    spellings: dict[str, dict[str, None]] = defaultdict(dict)
+    """With no subjects table to go by: each ID in these files, and the first spelling of it.
+
+    `sources` gives each file's IDs, by the name that messages use for the file.
+    """
+    spellings: dict[str, dict[str, None]] = defaultdict(dict)  # the inner dicts are ordered sets
     for ids in sources.values():
         for text in ids:
             spellings[loose_id(text)][text] = None
     common: dict[str, str] = {}
     for texts in spellings.values():
         # Two spellings within one file are two people, and no third spelling can be told apart.
-        side_by_side = max(len(texts.keys() & set(ids)) for ids in sources.values()) if len(texts) > 1 else 1
+        side_by_side = 1
+        if len(texts) > 1:
+            side_by_side = max(len(texts.keys() & set(ids)) for ids in sources.values())
         if 1 < side_by_side < len(texts):
             raise InputError(f"The IDs {listing(texts)} in {listing(sources)} cannot be matched up.")
-        common |= {text: text if side_by_side > 1 else next(iter(texts)) for text in texts}
+        first = next(iter(texts))
+        for text in texts:
+            common[text] = text if side_by_side > 1 else first
     return common

@@ -22,6 +22,7 @@ NUMBER = {
 def read_numbers(table: Table, columns: Sequence[str]) -> tuple[pd.DataFrame, dict[str, int]]:
     """The columns as floats, NaN for missing; and how many values in each were limits such as `>1700`."""
     cells = table.cells[list(columns)]
+    # Each distinct text is parsed once; `codes` says which one each cell holds.
     codes, texts = pd.factorize(cells.to_numpy().ravel())
     codes = codes.reshape(cells.shape)
     bare = [LIMIT.sub("", text).replace("\u2212", "-") for text in texts]
@@ -47,10 +48,12 @@ def read_numbers(table: Table, columns: Sequence[str]) -> tuple[pd.DataFrame, di
             values[code] = TRUTH[text.casefold()]
         elif value_key(text) not in missing:
             raise fault(code, _why_not_a_number(number, mark))
+    # A code for missing, such as -4, is matched by value, so that -4.00 counts too.
     numeric_codes = [_as_float(code, ".") for code in table.source.missing if NUMBER["."].fullmatch(code)]
     is_limit = np.array([bool(LIMIT.match(text)) for text in texts], dtype=bool)
     values[np.isin(values, numeric_codes) & ~is_limit] = np.nan
-    limits = dict(zip(columns, (is_limit & ~np.isnan(values))[codes].sum(axis=0).tolist(), strict=True))
+    limits_by_column = (is_limit & ~np.isnan(values))[codes].sum(axis=0)
+    limits = dict(zip(columns, limits_by_column.tolist(), strict=True))
     return pd.DataFrame(values[codes], cells.index, cells.columns), {name: n for name, n in limits.items() if n}
 
 
@@ -69,7 +72,7 @@ def _decimal_mark(table: Table, texts: Sequence[str]) -> str | None:
     if "." in open_marks and table.delimiter != ";":
         return "."
     if any(proofs.values()):
-        return max(proofs, key=proofs.__getitem__)
+        return max(proofs, key=lambda mark: proofs[mark])
     return None if open_marks else "."
 
 

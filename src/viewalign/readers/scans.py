@@ -20,7 +20,10 @@ Found = Iterator[tuple[str, Path]]  # an ID as the source spells it, and an imag
 
 
 def find_scans(name: str, source: ImageModality, subjects: Subjects) -> tuple[dict[str, Path], list[Note]]:
-    """The image of each subject who has one, in the order of their IDs."""
+    """The image of each subject who has one, in the order of their IDs; and a note on IDs from outside the cohort.
+
+    `name` is the modality's, for messages, and `source` is its section of the config.
+    """
     if source.images:
         return find_by_pattern(name, source.images, subjects)
     if source.manifest:
@@ -32,22 +35,28 @@ def find_scans(name: str, source: ImageModality, subjects: Subjects) -> tuple[di
 
 
 def find_by_pattern(name: str, pattern: Path, subjects: Subjects) -> tuple[dict[str, Path], list[Note]]:
-    return _one_each(
-        name, _by_pattern(pattern, subjects.ids.tolist()), pattern, subjects.ids.tolist(), "Narrow the pattern."
-    )
+    """As `find_scans`, for a path with {subject} where the ID goes, and * for any other text."""
+    ids = subjects.ids.tolist()
+    return _one_each(name, _by_pattern(pattern, ids), pattern, ids, "Narrow the pattern.")
 
 
 def scans_by_id(name: str, pattern: Path, known: Sequence[str]) -> dict[str, Path]:
-    """For subjects in no cohort: each ID as the paths spell it. `known` IDs help to tell where one ends."""
+    """The files of subjects in no cohort, by each ID as the paths spell it.
+
+    `name` and `pattern` are as in `find_by_pattern`. `known` IDs help to tell where an ID ends.
+    """
     if "{subject}" not in str(pattern):
         raise InputError(f"The path {str(pattern)!r} needs {{subject}} where the ID goes.")
     found = sorted(_by_pattern(pattern, known))
-    return _one_each(name, iter(found), pattern, sorted({text for text, _ in found}), "Narrow the pattern.")[0]
+    ids = sorted({text for text, _ in found})
+    files, _ = _one_each(name, iter(found), pattern, ids, "Narrow the pattern.")
+    return files
 
 
 def _one_each(
     name: str, found: Found, place: Path, ids: Sequence[str], advice: str
 ) -> tuple[dict[str, Path], list[Note]]:
+    """Match what was `found` at `place` to the cohort's `ids`. `advice` is for a subject with several files."""
     candidates = defaultdict(list)
     for text, path in sorted(found):
         candidates[text].append(path)
@@ -65,15 +74,17 @@ def _one_each(
 
 def _by_pattern(pattern: Path, ids: Sequence[str]) -> Found:
     pieces = [piece.split("*") for piece in str(pattern).split("{subject}")]
-    wildcard = re.sub(r"\*+", "*", "*".join("*".join(map(glob.escape, piece)) for piece in pieces))
-    first, *rest = ("[^/]*?".join(map(re.escape, piece)) for piece in pieces)
+    literals = [glob.escape(literal) for piece in pieces for literal in piece]
+    wildcard = re.sub(r"\*+", "*", "*".join(literals))
+    before_id, *after_ids = ("[^/]*?".join(map(re.escape, piece)) for piece in pieces)
+    rest = "(?P=id)".join(after_ids)  # each later {subject} must repeat the first
     # Beside a *, it is unclear where an ID ends, so the cohort's own IDs are tried first, longest first.
-    known = "|".join(map(re.escape, sorted(ids, key=len, reverse=True))) or "(?!)"
-    readings = [
-        re.compile(f"{first}(?P<id>{id}){'(?P=id)'.join(rest)}") for id in (rf"(?<!\d)(?:{known})(?!\d)", "[^/]+?")
-    ]
+    known = "|".join(map(re.escape, sorted(ids, key=len, reverse=True))) or "(?!)"  # (?!) matches nothing
+    with_known_id = re.compile(rf"{before_id}(?P<id>(?<!\d)(?:{known})(?!\d)){rest}")
+    with_any_id = re.compile(f"{before_id}(?P<id>[^/]+?){rest}")
     for path in glob.glob(wildcard):  # noqa: PTH207 (Path.glob takes no absolute pattern)
-        if match := readings[0].fullmatch(path) or readings[1].fullmatch(path):
+        match = with_known_id.fullmatch(path) or with_any_id.fullmatch(path)
+        if match:
             yield match["id"], Path(path)
 
 

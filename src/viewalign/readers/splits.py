@@ -15,23 +15,31 @@ from viewalign.readers.table import read_table
 
 
 class Splits:
-    """A table that gives, for each repeat, the fold in which each subject is held out."""
+    """A table that gives, for each repeat, the fold in which each subject is held out.
+
+    The file at `path` has a column of IDs, `repeat` and `fold`. Rows of people outside `subjects` are ignored.
+    """
 
     def __init__(self, path: Path, subjects: Subjects) -> None:
         table = read_table(TableSource(table=path), subjects.table.ids.name, one_row_each=False)
         numbers, _ = read_numbers(table, table.columns(["repeat", "fold"]))
-        for row, column in np.argwhere(~((numbers >= 0) & (numbers < 2**31) & (numbers % 1 == 0)).to_numpy()):
+        valid = (numbers >= 0) & (numbers < 2**31) & (numbers % 1 == 0)
+        invalid = np.argwhere(~valid.to_numpy())
+        if len(invalid):
+            row, column = invalid[0]
             raise table.error("expected a whole number, 0 or more.", numbers.index[row], numbers.columns[column])
         rows = numbers.set_axis(["repeat", "fold"], axis=1).astype(int)
         rows["subject"] = table.ids.map(match_ids(table.ids.tolist(), subjects.ids.tolist(), path))
         rows = rows.dropna()
-        for twice in rows[rows.duplicated(["subject", "repeat"])].itertuples():
+        repeated = rows[rows.duplicated(["subject", "repeat"])]
+        if not repeated.empty:
+            twice = next(repeated.itertuples())
             raise table.error(f"subject {twice.subject!r} is in repeat {twice.repeat} twice.", twice.Index)
         self._path = path
         self._folds: pd.DataFrame = rows.pivot(index="subject", columns="repeat", values="fold")
 
     def folds(self, task: str, subjects: Sequence[str] | np.ndarray) -> dict[int, np.ndarray]:
-        """For each repeat, these subjects' folds."""
+        """For each repeat, these subjects' folds. `task` is the task's name, for messages."""
         repeats = self._folds.reindex(subjects)
         for repeat, folds in repeats.items():
             if folds.isna().any():

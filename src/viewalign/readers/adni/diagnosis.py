@@ -8,12 +8,17 @@ from viewalign.readers.table import value_key
 
 WORDS = {"cn": "NC", "nl": "NC", "smc": "NC", "mci": "MCI", "emci": "MCI", "lmci": "MCI", "ad": "AD", "dementia": "AD"}
 CODES = {"1": "NC", "2": "MCI", "3": "AD"}
-CHANGE_CODES = {code: label for label, codes in {"NC": "179", "MCI": "248", "AD": "356"}.items() for code in codes}
+# DXCHANGE codes a move from one diagnosis to another. These are the diagnoses that the moves end in.
+CHANGE_CODES = {"1": "NC", "7": "NC", "9": "NC", "2": "MCI", "4": "MCI", "8": "MCI", "3": "AD", "5": "AD", "6": "AD"}
 DAYS_PER_MONTH = 30.44
 
 
 def diagnoses(visits: Visits, window: int) -> pd.DataFrame:
-    """By RID: `phase`, and `label`, which is NC, AD, pMCI, sMCI, MCI (neither of those) or NaN."""
+    """By RID: `phase`, and `label`, which is NC, AD, pMCI, sMCI, MCI (neither of those) or NaN.
+
+    `visits` is the DXSUM or ADNIMERGE table. A subject with MCI at baseline is pMCI if diagnosed with AD within
+    `window` months, and sMCI if followed for at least that long with MCI at every visit.
+    """
     current = _decoded(visits, ("DX", "DIAGNOSIS", "DXCURREN"), WORDS | CODES)
     current = current.fillna(_decoded(visits, ("DXCHANGE",), CHANGE_CODES))
     at_entry = _decoded(visits, ("DX_bl", "DX.bl"), WORDS).fillna(current)
@@ -22,8 +27,10 @@ def diagnoses(visits: Visits, window: int) -> pd.DataFrame:
 
     course = pd.DataFrame({"rid": visits.rid, "month": _months(visits), "label": current})
     course = course[current.notna() & ~visits.visit.isin(SCREENING)]
-    converted = (course.label.eq("AD") & course.month.between(0, window, inclusive="right")).groupby(course.rid).any()
-    stable = course.label.eq("MCI").groupby(course.rid).all() & (course.groupby("rid").month.max() >= window)
+    ad_in_window = course.label.eq("AD") & course.month.between(0, window, inclusive="right")
+    converted = ad_in_window.groupby(course.rid).any()
+    always_mci = course.label.eq("MCI").groupby(course.rid).all()
+    stable = always_mci & (course.groupby("rid").month.max() >= window)
     kind = np.select(
         [converted.reindex(everyone, fill_value=False), stable.reindex(everyone, fill_value=False)],
         ["pMCI", "sMCI"],
@@ -31,9 +38,8 @@ def diagnoses(visits: Visits, window: int) -> pd.DataFrame:
     )
 
     enrolled = visits.text("ORIGPROT").replace("", np.nan).groupby(visits.rid).first()
-    at_first_visit = visits.first_visits(
-        visits.text("PHASE", "Phase", "COLPROT").replace("", np.nan).to_frame("phase"), SCREENING + BASELINE
-    ).phase
+    phases = visits.text("PHASE", "Phase", "COLPROT").replace("", np.nan).to_frame("phase")
+    at_first_visit = visits.first_visits(phases, SCREENING + BASELINE).phase
     return pd.DataFrame(
         {"phase": enrolled.reindex(everyone).fillna(at_first_visit), "label": baseline.mask(baseline == "MCI", kind)}
     )
@@ -41,7 +47,9 @@ def diagnoses(visits: Visits, window: int) -> pd.DataFrame:
 
 def _decoded(visits: Visits, columns: tuple[str, ...], labels: dict[str, str]) -> pd.Series:
     text = visits.text(*columns).map(value_key)
-    for row in text.index[~text.isin([*labels, ""])]:
+    unknown = text.index[~text.isin([*labels, ""])]
+    if len(unknown):
+        row = unknown[0]
         raise visits.table.error(f"{text[row]!r} is not one of ADNI's diagnoses.", row)
     return text.map(labels).astype(object)
 

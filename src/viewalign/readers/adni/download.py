@@ -14,30 +14,39 @@ from viewalign.readers.identifiers import loose_id
 from viewalign.readers.numbers import read_numbers
 from viewalign.readers.table import Table, read_table
 
+# The codes that ADNI's phases give to these two visits, in order of preference.
 BASELINE = ("bl", "v03", "4_bl")
 SCREENING = ("sc", "scmri", "v01", "v02", "4_sc")
 
 
 @dataclass(frozen=True)
 class Download:
+    """A folder of CSV tables, under the names that ADNI gave them."""
+
     folder: Path
 
     def files(self, name: str) -> list[Path]:
-        """`name` is a pattern for the table's name, which a file's name may have a prefix and a date around."""
+        """The files that hold a table.
+
+        `name` is a regular expression for the table's name. A file's name may have a prefix and a date around it.
+        """
         named = re.compile(rf"(?:^|_)(?:{name})(?:_(?!DICT|ADNI1_3T).*)?\.csv$", re.IGNORECASE)
         return sorted(
             path for path in self.folder.iterdir() if named.search(path.name) and not path.name.startswith(".")
         )
 
     def read(self, name: str) -> "Visits | None":
+        """The one table that `files(name)` finds, or None. More than one is an InputError."""
         files = self.files(name)
         if len(files) > 1:
             raise InputError(
                 f"{self.folder} has more than one such table: {listing(path.name for path in files)}. Keep one."
             )
+        if not files:
+            return None
         # Only columns in which -1 cannot be a real value are ever read.
-        source = TableSource(table=files[0], id="RID", missing=["-4", "-1"]) if files else None
-        return Visits(read_table(source, one_row_each=False)) if source else None
+        source = TableSource(table=files[0], id="RID", missing=["-4", "-1"])
+        return Visits(read_table(source, one_row_each=False))
 
 
 @dataclass(frozen=True)
@@ -48,9 +57,11 @@ class Visits:
 
     @property
     def rid(self) -> pd.Series:
+        """Each row's RID, ADNI's number for the subject, without leading zeros."""
         return self.table.ids.map(loose_id).sort_index()
 
     def first_column(self, *names: str) -> str | None:
+        """The first of these columns that the table has, if any."""
         return next((name for name in names if name in self.table.cells), None)
 
     def text(self, *names: str) -> pd.Series:
@@ -62,22 +73,24 @@ class Visits:
         return values
 
     def numbers(self, names: Sequence[str]) -> pd.DataFrame:
-        return (
-            read_numbers(self.table, [self.table.column(name) for name in names])[0]
-            .set_axis(names, axis=1)
-            .sort_index()
-        )
+        """These columns as floats. The table must have them all."""
+        values, _ = read_numbers(self.table, [self.table.column(name) for name in names])
+        return values.set_axis(names, axis=1).sort_index()
 
     def number(self, name: str) -> pd.Series:
-        return self.numbers([name])[name] if name in self.table.cells else pd.Series(np.nan, self.rid.index)
+        """One column as floats; all NaN if the table lacks it."""
+        if name not in self.table.cells:
+            return pd.Series(np.nan, self.rid.index)
+        return self.numbers([name])[name]
 
     @property
     def visit(self) -> pd.Series:
+        """Each row's visit code in lower case, from VISCODE2 if the table has it, or else from VISCODE."""
         column = self.first_column("VISCODE2") or self.table.column("VISCODE")
         return self.text(column).str.lower()
 
     def first_visits(self, values: pd.DataFrame, order: Sequence[str] = BASELINE + SCREENING) -> pd.DataFrame:
-        """By RID, the row of `values` from the first of these visits that has any; of two, the earlier row."""
+        """By RID, the row of `values` from the first visit in `order` that has any; of two, the earlier row."""
         rank = self.visit.map({code: position for position, code in enumerate(order)}).loc[values.index]
         rows = rank[values.notna().any(axis=1)].dropna().sort_values(kind="stable").index
         chosen = self.rid.loc[rows].drop_duplicates()

@@ -28,9 +28,14 @@ HEADING = """\
 def write_adni_study(
     folder: Path, out: Path, phase: str, freesurfer: str | None, assay: str | None, window: int
 ) -> list[str]:
-    """Returns an account of what each rule dropped."""
-    for path in (out / name for name in FILES.values() if (out / name).exists()):
-        raise InputError(f"{path} already exists, and was left as it is. Choose another folder.")
+    """Turn the ADNI tables in `folder` into a study in `out`. Returns an account of what each rule dropped.
+
+    Only subjects enrolled in `phase`, such as ADNI1, are kept. `freesurfer` and `assay` choose the MRI and CSF
+    tables, and None takes what is there. `window` is the number of months within which pMCI converts.
+    """
+    for name in FILES.values():
+        if (out / name).exists():
+            raise InputError(f"{out / name} already exists, and was left as it is. Choose another folder.")
     download = Download(folder)
     main = download.read("DXSUM") or download.read("ADNIMERGE")
     if not main:
@@ -54,29 +59,24 @@ def write_adni_study(
     for rule, rids in found["MRI"].dropped.items():
         subjects = keep(~subjects.index.to_series().isin(rids), f"their MRI: {rule}")
     subjects = keep(subjects.index.to_series().isin(found["MRI"].features.index), "no baseline MRI")
-    account.append(
-        f"{len(subjects)} kept: "
-        + ", ".join(f"{count} {label}" for label, count in subjects.label.value_counts().items())
-    )
+    class_sizes = ", ".join(f"{count} {label}" for label, count in subjects.label.value_counts().items())
+    account.append(f"{len(subjects)} kept: {class_sizes}")
     account.append(f"  MCI is neither pMCI nor sMCI: followed for under {window} months, converted later, or reverted")
 
     tables = {"subjects": subjects[["label"]].join(demographics(download, main))}
     for name, marker in found.items():
-        table = (
-            marker.features.reindex(subjects.index).dropna(how="all").dropna(how="all", axis=1)
-            if marker
-            else pd.DataFrame()
-        )
+        table = pd.DataFrame()
+        if marker:
+            table = marker.features.reindex(subjects.index).dropna(how="all").dropna(how="all", axis=1)
         if not marker or table.empty:
             account.append(f"{name}: none found")
             continue
         tables[name] = table
         account.append(f"{name}: {len(table)} subjects and {table.shape[1]} features, from {marker.source}")
-        account += [
-            f"  {count} lack it: {rule}"
-            for rule, rids in marker.dropped.items()
-            if (count := subjects.index.isin(rids).sum())
-        ]
+        for rule, rids in marker.dropped.items():
+            count = subjects.index.isin(rids).sum()
+            if count:
+                account.append(f"  {count} lack it: {rule}")
     account.append(
         "ADNI's tables give 1 to 5 PET features, not the 90 regions of the VAHL paper, which need the images."
     )
@@ -87,7 +87,7 @@ def write_adni_study(
     for name, table in tables.items():
         table = table.assign(participant_id=participant)
         write_tsv(
-            table.sort_index(key=lambda rids: rids.str.zfill(9)).reset_index(names="subject_id"),
+            table.sort_index(key=lambda rids: rids.str.zfill(9)).reset_index(names="subject_id"),  # in numerical order
             out / FILES[name],
             separator=",",
         )
@@ -96,9 +96,11 @@ def write_adni_study(
 
 
 def _config(tables: dict[str, pd.DataFrame], account: list[str]) -> dict:
+    """The study's config. What it has to leave out is appended to `account`."""
     subjects = tables["subjects"]
     known = subjects.columns[subjects.notna().any()]
-    if absent := [column for column in subjects.columns.difference(known) if column != "PTID"]:
+    absent = [column for column in subjects.columns.difference(known) if column != "PTID"]
+    if absent:
         account.append(f"Not found: {', '.join(absent)}. Add ADNIMERGE, or PTDEMOG, APOERES and MMSE, to the folder.")
     modalities: dict[str, dict] = {
         name: {"table": FILES[name], "exclude": ["participant_id"]} for name in tables if name != "subjects"
@@ -106,8 +108,10 @@ def _config(tables: dict[str, pd.DataFrame], account: list[str]) -> dict:
     if "ABETA" in tables.get("CSF", ()):
         modalities["CSF"]["ratios"] = [[name, "ABETA"] for name in ("TAU", "PTAU") if name in tables["CSF"]]
     tasks = {}
-    for name, sides in TASKS.items():
-        positive, negative = ([label for label in side if label in set(subjects.label)] for side in sides)
+    labels = set(subjects.label)
+    for name, (cases, controls) in TASKS.items():
+        positive = [label for label in cases if label in labels]
+        negative = [label for label in controls if label in labels]
         if positive and negative:
             tasks[name] = {"positive": positive, "negative": negative}
         else:
@@ -117,5 +121,5 @@ def _config(tables: dict[str, pd.DataFrame], account: list[str]) -> dict:
         "modalities": modalities,
         "tasks": tasks,
         "covariates": [column for column in ("age", "sex", "education", "APOE4") if column in known],
-        "subgroups": [column for column in ("sex",) if column in known],
+        "subgroups": ["sex"] if "sex" in known else [],
     }
