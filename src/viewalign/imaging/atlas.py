@@ -17,23 +17,27 @@ AAL_VERMIS = ("Vermis_1_2", "Vermis_3", "Vermis_4_5", "Vermis_6", "Vermis_7", "V
 
 @dataclass(frozen=True)
 class Atlas:
-    """In `labels`, 0 is no region and i is `names[i - 1]`."""
+    """Named regions. In `labels`, 0 is no region and i is `names[i - 1]`."""
 
     labels: Volume
     names: tuple[str, ...]
 
     def first(self, count: int) -> "Atlas":
+        """An atlas of the first `count` regions alone."""
         return Atlas(self.labels.like(np.where(self.labels.data <= count, self.labels.data, 0)), self.names[:count])
 
     def union(self, names: Sequence[str]) -> "Atlas":
+        """The named regions, merged into an atlas of one."""
         for name in names:
             if name not in self.names:
                 raise InputError(f"The atlas has no region {name!r}. {suggestion(name, self.names)}")
-        return one_region(self.labels.like(np.isin(self.labels.data, [self.names.index(name) + 1 for name in names])))
+        numbers = [self.names.index(name) + 1 for name in names]
+        return one_region(self.labels.like(np.isin(self.labels.data, numbers)))
 
     def cubes(self, size: float) -> "Atlas":
         """Cubes of `size` mm, named by their centres, wherever regions fill at least half of one."""
         inside = self.labels.data > 0
+        # The nudge puts a voxel on a cube's face on the same side under any rounding noise.
         cube_of_voxel = np.floor(self.labels.points()[:, inside] / size + 1e-3).astype(int)
         cubes, voxels = np.unique(cube_of_voxel, axis=1, return_counts=True)
         cubes = cubes[:, voxels * self.labels.voxel_volume >= size**3 / 2]
@@ -52,16 +56,18 @@ class Atlas:
 
 
 def one_region(mask: Volume) -> Atlas:
+    """An atlas whose only region, "reference", is where `mask` is above 0.5."""
     return Atlas(mask.like((mask.data > 0.5).astype(np.int32)), ("reference",))
 
 
 def read_atlas(image: Path, names: dict[int, str]) -> Atlas:
-    """`names` gives each region's value in the image. Other values are in no region."""
+    """Read a label image. `names` maps each region's value in it to a name; other values are in no region."""
     volume, _ = load_volume(image)
     values = np.nan_to_num(volume.data)
     if np.abs(values - values.round()).max() > 0.01:
         raise InputError(f"{image}: an atlas must hold whole numbers. Was it resampled with interpolation?")
-    indices, values = np.array(sorted(names)), values.round()
+    values = values.round()
+    indices = np.array(sorted(names))
     position = np.minimum(np.searchsorted(indices, values), len(indices) - 1)
     labels = np.where(indices[position] == values, position + 1, 0).astype(np.int32)
     if not labels.any():
@@ -76,6 +82,7 @@ def aal() -> Atlas:
 
 
 def aal_names() -> dict[int, str]:
+    """Each AAL region's name, by its value in the label image."""
     return {int(index): name for index, name in map(str.split, _aal_file("AAL.txt").read_text().splitlines())}
 
 

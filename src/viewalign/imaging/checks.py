@@ -10,7 +10,7 @@ from viewalign.imaging.record import ScanRecord
 
 STATUSES = ("failed", "excluded", "accepted", "flagged", "passed")
 FEWEST_TO_COMPARE = 10
-ATYPICAL = 3.0
+ATYPICAL = 3.0  # times the median scan's distance from the cohort
 
 
 def check_table(
@@ -19,15 +19,22 @@ def check_table(
     accepted: Mapping[str, Collection[str]],
     icv: Mapping[str, Mapping[str, float] | None],
 ) -> pd.DataFrame:
-    """One row a scan. Each argument is keyed by modality."""
+    """One row a scan, with its status, flags and quality figures, worst first.
+
+    Each argument is keyed by modality. `excluded` and `accepted` hold the subjects whose scans the user left out,
+    or kept despite a failure. `icv` holds each subject's intracranial volume, where features are divided by it.
+    """
     rows = []
     for name, scans in records.items():
         distances = _distances(scans, icv[name])
         copies = Counter(str(scan.values) for scan in scans.values() if scan.values)
         for subject, record in scans.items():
             distance = distances.get(subject, np.nan)
-            flags = record.flags + ["unlike the other scans"] * bool(distance > ATYPICAL)
-            flags += ["identical to another subject's scan"] * (copies[str(record.values)] > 1)
+            flags = list(record.flags)
+            if distance > ATYPICAL:
+                flags.append("unlike the other scans")
+            if copies[str(record.values)] > 1:
+                flags.append("identical to another subject's scan")
             status = "flagged" if flags else "passed"
             if record.failure:
                 status = "accepted" if record.usable(subject in accepted[name]) else "failed"
@@ -54,7 +61,11 @@ def _distances(scans: Mapping[str, ScanRecord], icv: Mapping[str, float] | None)
 
 
 def counts_by_diagnosis(table: pd.DataFrame, labels: Mapping[str, str]) -> pd.DataFrame:
-    """Scans that fail more often in one group bias a study, so the report shows these counts."""
+    """How many scans of each modality and diagnosis have each status.
+
+    `table` is from `check_table`, and `labels` gives each subject's diagnosis. Scans that fail more often in one
+    group bias a study, so the report shows these counts.
+    """
     diagnosis = table.subject_id.map(labels).replace("", "(unknown)").rename("diagnosis")
     counts = pd.crosstab([table.modality, diagnosis], table.status.astype(str))
     return counts.reindex(columns=STATUSES[::-1], fill_value=0).reset_index()

@@ -18,6 +18,11 @@ def gather_features(
     accepted: Collection[str],
     icv: Mapping[str, float] | None,
 ) -> Features:
+    """The features of the modality `name`, or one InputError for all of its failed scans.
+
+    `records` is keyed by subject, and `regions` names the features. `accepted` holds the subjects whose scans the user
+    kept despite a failure. If `icv` is given, each subject's features are divided by their intracranial volume.
+    """
     failed = [
         f"\n  {subject}: {record.failure}"
         for subject, record in records.items()

@@ -11,20 +11,27 @@ from viewalign.core.files import write_text
 
 @dataclass(frozen=True)
 class ScanRecord:
-    """A scan that failed a check but has `values` can be accepted by the user; one without cannot."""
+    """One scan's features and checks.
 
-    values: list[float] | None = None
-    quality: dict[str, float] = field(default_factory=dict)
-    flags: list[str] = field(default_factory=list)
-    failure: str | None = None
-    picture: str | None = None
+    A scan that failed a check but has `values` can be accepted by the user; one without cannot.
+    """
+
+    values: list[float] | None = None  # the features, if they could be measured
+    quality: dict[str, float] = field(default_factory=dict)  # figures such as coverage, by name
+    flags: list[str] = field(default_factory=list)  # what deserves a look, short of a failure
+    failure: str | None = None  # why the scan failed, if it did
+    picture: str | None = None  # a base64 JPEG for the visual check
 
     def usable(self, accepted: bool) -> bool:
+        """Whether the features may be used, given whether the user has `accepted` the scan despite a failure."""
         return self.values is not None and (accepted or not self.failure)
 
 
 def recorded(work: Callable[[], ScanRecord]) -> ScanRecord:
-    """A bad scan is a result, not a crash: the other scans go on, and all failures are named together."""
+    """The record that `work` returns, or a failed one if it raises an InputError.
+
+    A bad scan is a result, not a crash: the other scans go on, and all failures are named together.
+    """
     try:
         return work()
     except InputError as error:
@@ -32,10 +39,11 @@ def recorded(work: Callable[[], ScanRecord]) -> ScanRecord:
 
 
 def save_records(records: dict[str, ScanRecord], path: str | Path) -> None:
+    """Write records, keyed by subject, as one JSON file."""
     write_text(json.dumps({subject: asdict(record) for subject, record in records.items()}), path)
 
 
 def load_records(paths: Iterable[str | Path]) -> dict[str, ScanRecord]:
-    """By subject, in the order of their IDs."""
+    """The records in all these files, by subject, in the order of their IDs."""
     stored = {subject: fields for path in paths for subject, fields in json.loads(Path(path).read_bytes()).items()}
     return {subject: ScanRecord(**stored[subject]) for subject in sorted(stored)}

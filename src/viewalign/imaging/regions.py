@@ -10,23 +10,28 @@ from viewalign.imaging.volume import Volume, transform
 
 @dataclass(frozen=True)
 class Regions:
-    labels: Volume  # on the image's grid
-    in_view: np.ndarray  # a region: the share of it that the grid reaches
+    """Which region each voxel of an image is in."""
+
+    labels: Volume  # on the image's grid; 0 is no region, and the regions count from 1
+    in_view: np.ndarray  # for each region, the share of it that the grid reaches
 
     @classmethod
     def on_grid(cls, atlas: Atlas, grid: Volume) -> "Regions":
-        """For an image that is in the atlas's space."""
+        """Lay `atlas` over `grid`, an image that is in the atlas's space. The image's values are not used."""
         voxels = np.array(np.nonzero(atlas.labels.data))
         indices = transform(np.linalg.inv(grid.affine) @ atlas.labels.affine, voxels)
-        reached = np.all((indices > -0.501) & (indices < np.c_[list(grid.data.shape)] - 0.499), axis=0)
-        region, size = atlas.labels.data[tuple(voxels)], len(atlas.names) + 1
+        shape = np.array(grid.data.shape)[:, None]
+        # The grid ends half a voxel beyond its outer voxels' centres. A further 0.001 allows for rounding.
+        reached = np.all((indices > -0.501) & (indices < shape - 0.499), axis=0)
+        region = atlas.labels.data[tuple(voxels)]
+        size = len(atlas.names) + 1
         in_view = np.bincount(region, reached, size) / np.maximum(np.bincount(region, minlength=size), 1)
         return cls(grid.like(atlas.labels.nearest(grid.points())), in_view[1:])
 
     def means(self, values: np.ndarray, min_coverage: float) -> tuple[np.ndarray, np.ndarray]:
         """Each region's mean over its measured (not NaN) voxels, and the share of it that those are.
 
-        The mean of a region with less than `min_coverage` is NaN.
+        `values` is an image on this grid. The mean of a region with less than `min_coverage` is NaN.
         """
         measured = ~np.isnan(values)
         counts = self._sum(measured)
@@ -35,9 +40,10 @@ class Regions:
         return np.where(coverage >= min_coverage, means, np.nan), coverage
 
     def volumes(self) -> np.ndarray:
-        """In cubic millimetres, with the part beyond the grid."""
+        """Each region's volume in cubic millimetres, with the part beyond the grid."""
         return self._sum(None) * self.labels.voxel_volume / np.where(self.in_view > 0, self.in_view, 1)
 
     def _sum(self, values: np.ndarray | None) -> np.ndarray:
+        """Each region's sum of `values`; for None, its number of voxels."""
         weights = None if values is None else values.ravel()
         return np.bincount(self.labels.data.ravel(), weights, len(self.in_view) + 1)[1:]

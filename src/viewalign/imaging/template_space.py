@@ -16,6 +16,7 @@ from viewalign.imaging.volume import Volume
 
 
 def measure_scan(path: Path, recipe: Recipe) -> ScanRecord:
+    """One scan's record. A scan that is read but cannot be measured still gets its picture."""
     scan, flags = recipe.load(path)
     ruler = _ruler(recipe, scan.data.shape, tuple(scan.affine.round(3).ravel()))
     overlay = picture(scan, [("atlas", ruler.outlines())])
@@ -33,9 +34,10 @@ def _ruler(recipe: Recipe, shape: tuple[int, ...], affine: tuple[float, ...]) ->
 
 
 def measure_scans(scans: Mapping[str, tuple[Path, str]], recipe: Recipe, store: Path) -> dict[str, ScanRecord]:
-    """`scans` gives each subject's file and a digest of all that decides its record.
+    """Each subject's record. `scans` gives their file, and a digest of all that decides its record.
 
-    Records are kept in `store` under that digest, so a scan is not measured again when its batch changes.
+    Records are kept in the folder `store` under that digest, so a scan is not measured again when its batch
+    changes. Any other file in that folder is deleted.
     """
     records: dict[str, ScanRecord] = {}
     for subject, (path, key) in progress(scans.items(), "scans"):

@@ -14,6 +14,7 @@ from viewalign.core.files import replacing
 IMAGE_SUFFIXES = (".nii", ".nii.gz", ".mgz")
 MILLIMETRES_PER_UNIT = {"meter": 1000.0, "micron": 0.001}
 MOST_VOXELS = 600**3
+FWHM_PER_SIGMA = 2.355  # of a Gaussian
 UNREADABLE = (
     OSError,
     EOFError,
@@ -26,20 +27,23 @@ UNREADABLE = (
 
 @dataclass(frozen=True)
 class Volume:
-    """`affine` takes voxel indices to millimetres right, anterior and superior."""
+    """An image and its place. `affine` takes voxel indices to millimetres right, anterior and superior (RAS)."""
 
     data: np.ndarray
     affine: np.ndarray
 
     @property
     def spacing(self) -> np.ndarray:
+        """A voxel's length along each axis, in mm."""
         return np.linalg.norm(self.affine[:3, :3], axis=0)
 
     @property
     def voxel_volume(self) -> float:
+        """A voxel's volume, in cubic millimetres."""
         return float(abs(np.linalg.det(self.affine[:3, :3])))
 
     def like(self, data: np.ndarray) -> "Volume":
+        """Other `data` on the same grid."""
         return Volume(data, self.affine)
 
     def points(self) -> np.ndarray:
@@ -47,37 +51,43 @@ class Volume:
         return transform(self.affine, np.indices(self.data.shape, dtype=np.float32))
 
     def nearest(self, points: np.ndarray) -> np.ndarray:
-        """The value at each point, and 0 outside the image."""
+        """The nearest voxel's value at each point, and 0 outside the image. `points` is 3 x any shape, in mm."""
         # The nudge settles points halfway between voxels the same way under any rounding noise.
         indices = transform(np.linalg.inv(self.affine), points) + 2e-3
         return ndimage.map_coordinates(self.data, indices, order=0, mode="grid-constant", prefilter=False)
 
     def linear(self, points: np.ndarray, outside: float = 0.0) -> np.ndarray:
+        """As `nearest`, but interpolated linearly, and with the value `outside` beyond the image."""
         indices = transform(np.linalg.inv(self.affine), points)
         return ndimage.map_coordinates(self.data, indices, np.float32, order=1, cval=outside)
 
     def grid(self, spacing: float) -> "Volume":
-        """An empty, upright image that covers this one."""
-        corners = transform(self.affine, np.indices((2, 2, 2)).reshape(3, -1) * (np.c_[list(self.data.shape)] - 1))
+        """An empty, upright image that covers this one, with voxels of `spacing` mm."""
+        last_voxel = np.array(self.data.shape)[:, None] - 1
+        corners = transform(self.affine, np.indices((2, 2, 2)).reshape(3, -1) * last_voxel)
         affine = nib.affines.from_matvec(np.eye(3) * spacing, corners.min(axis=1))
-        return Volume(np.zeros((np.ptp(corners, axis=1) / spacing + 1.001).astype(int), np.float32), affine)
+        # One more voxel than steps between them; the 0.001 keeps rounding from losing the last.
+        shape = (np.ptp(corners, axis=1) / spacing + 1.001).astype(int)
+        return Volume(np.zeros(shape, np.float32), affine)
 
     def smoothed_for(self, spacing: float) -> "Volume":
         """Blurred enough to be sampled every `spacing` mm without aliasing."""
         width = np.sqrt(np.maximum((spacing / self.spacing) ** 2 - 1, 0))
-        return self.like(ndimage.gaussian_filter(self.data.astype(np.float32), width / 2.355))
+        return self.like(ndimage.gaussian_filter(self.data.astype(np.float32), width / FWHM_PER_SIGMA))
 
     def at_spacing(self, spacing: float) -> "Volume":
+        """This image, smoothed and resampled on an upright grid of `spacing` mm."""
         grid = self.grid(spacing)
         return grid.like(self.smoothed_for(spacing).linear(grid.points()))
 
     def save(self, path: str | Path) -> None:
+        """Write a NIfTI file, whole or not at all."""
         with replacing(path) as scratch:
             nib.save(nib.Nifti1Image(self.data, self.affine), scratch)
 
 
 def transform(affine: np.ndarray, points: np.ndarray) -> np.ndarray:
-    """`points` has its three coordinates first."""
+    """The points moved by a 4 x 4 `affine`, in single precision. `points` has its three coordinates first."""
     matrix = affine.astype(np.float32)
     moved = matrix[:3, :3] @ points.reshape(3, -1).astype(np.float32, copy=False)
     moved += matrix[:3, 3:]
@@ -85,7 +95,7 @@ def transform(affine: np.ndarray, points: np.ndarray) -> np.ndarray:
 
 
 def open_image(path: Path, frames_allowed: bool = False) -> nib.spatialimages.SpatialImage:
-    """Read and check the header alone."""
+    """Read and check the header alone. `frames_allowed` admits a series of 3D frames, as in a dynamic PET."""
     try:
         image = nib.load(path)
     except UNREADABLE as error:

@@ -35,6 +35,8 @@ GROUPS = pd.DataFrame(
     index=["NC", "sMCI", "pMCI", "AD"],
 )
 SHARED_SEVERITY = 0.6  # each modality's correlation with the subject's own underlying severity
+TAU_CORRELATION = 0.75  # between the logarithms of TAU and PTAU, within a group
+N_FACTORS = 8  # sources of variation across regions, unrelated to the disease
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class SimulatedCohort:
     modalities: dict[str, pd.DataFrame]
 
     def write(self, folder: Path) -> None:
+        """Write subjects.csv, and one CSV for each modality under its name in lower case."""
         for name, table in {"subjects": self.subjects, **self.modalities}.items():
             write_text(table.to_csv(float_format="%.6g", lineterminator="\n"), folder / f"{name.lower()}.csv")
 
@@ -72,15 +75,17 @@ def simulate_adni1(seed: int = 0, fraction: float = 1.0) -> SimulatedCohort:
     def deviation() -> np.ndarray:
         return SHARED_SEVERITY * underlying + np.sqrt(1 - SHARED_SEVERITY**2) * rng.normal(size=n)
 
-    ageing = (age - 75) / 7
+    ageing = (age - 75) / 7  # roughly a z-score
     mri = _regional(rng, people.MRI.to_numpy() + deviation(), ageing, level=0.005, spread=0.09)
     pet = _regional(rng, people.PET.to_numpy() + deviation(), ageing, level=1.2, spread=0.06)
     regions = [f"region_{number:02d}" for number in range(1, N_REGIONS + 1)]
     tau = deviation()
+    abeta = -deviation()  # it falls with the disease
+    ptau = TAU_CORRELATION * tau + np.sqrt(1 - TAU_CORRELATION**2) * rng.normal(size=n)
     csf = {
-        "ABETA": _log_normal(people.ABETA.to_numpy(), 0.28, -deviation()),
-        "TAU": _log_normal(people.TAU.to_numpy(), 0.45, tau),
-        "PTAU": _log_normal(people.PTAU.to_numpy(), 0.48, 0.75 * tau + np.sqrt(1 - 0.75**2) * rng.normal(size=n)),
+        "ABETA": _log_normal(people.ABETA.to_numpy(), spread=0.28, deviation=abeta),
+        "TAU": _log_normal(people.TAU.to_numpy(), spread=0.45, deviation=tau),
+        "PTAU": _log_normal(people.PTAU.to_numpy(), spread=0.48, deviation=ptau),
     }
     tables = {
         "MRI": pd.DataFrame(mri, ids, regions),
@@ -104,19 +109,27 @@ def _people(rng: np.random.Generator, fraction: float) -> pd.DataFrame:
 def _regional(
     rng: np.random.Generator, severity: np.ndarray, ageing: np.ndarray, level: float, spread: float
 ) -> np.ndarray:
-    """Regions in left-right pairs. Disease lowers a few a lot; age and eight other factors move them all."""
+    """Regions in left-right pairs. Disease lowers a few a lot; age and eight other factors move them all.
+
+    `level` is a typical region's value, and `spread` turns the summed effects into a change in its logarithm.
+    """
 
     def paired(values: np.ndarray) -> np.ndarray:
         return np.repeat(values, 2, axis=-1)
 
-    n, pairs = len(severity), N_REGIONS // 2
+    n = len(severity)
+    pairs = N_REGIONS // 2
+    # A pair's loss for each unit of severity falls off from 0.58 in the worst hit towards 0.03.
     vulnerability = paired(rng.permutation(0.55 * np.exp(-np.arange(pairs) / 7) + 0.03))
-    factors = rng.normal(size=(n, 8)) @ paired(rng.normal(scale=0.2, size=(8, pairs)))
+    factors = rng.normal(size=(n, N_FACTORS)) @ paired(rng.normal(scale=0.2, size=(N_FACTORS, pairs)))
+    # All regions share the subject's own level, and a loss with age.
     common = 0.35 * rng.normal(size=(n, 1)) - 0.25 * ageing[:, None]
+    # Half of the noise's variance is shared by the two sides.
     noise = 0.45 * paired(rng.normal(size=(n, pairs))) + 0.45 * rng.normal(size=(n, N_REGIONS))
     typical = level * paired(np.exp(rng.normal(scale=2 * spread, size=pairs)))
     return typical * np.exp(spread * (common + factors + noise - severity[:, None] * vulnerability))
 
 
 def _log_normal(mean: np.ndarray, spread: float, deviation: np.ndarray) -> np.ndarray:
+    """Values with this `mean`, from a standard normal `deviation`. `spread` is the SD of their logarithm."""
     return mean * np.exp(spread * deviation - spread**2 / 2)

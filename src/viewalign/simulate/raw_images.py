@@ -13,12 +13,15 @@ ATROPHIED = ("Hippocampus_L", "Hippocampus_R", "Temporal_Inf_L", "Temporal_Inf_R
 
 
 def write_raw_cohort(folder: Path, n_subjects: int, spacing: float = 2.0, seed: int = 0) -> None:
-    """Every second subject is a patient, and two in three have a PET."""
+    """Write the scans and subjects.csv. `spacing` is the T1s' voxel size in mm.
+
+    Every second subject is a patient, and two in three have a PET.
+    """
     rng = np.random.default_rng(seed)
     heads = {"NC": template_head(), "AD": template_head()}
     for region in ATROPHIED:
-        heads["AD"] = with_atrophy(heads["AD"], region, 0.25)
-    labels = {f"sub-{number + 1:02d}": ("NC", "AD")[number % 2] for number in range(n_subjects)}
+        heads["AD"] = with_atrophy(heads["AD"], region, share=0.25)
+    labels = {f"sub-{number + 1:02d}": "AD" if number % 2 else "NC" for number in range(n_subjects)}
     for number, (subject, label) in enumerate(labels.items()):
         head = scanned(heads[label], rng, spacing)
         scans = {f"anat/{subject}_T1w": head.t1}
@@ -26,6 +29,5 @@ def write_raw_cohort(folder: Path, n_subjects: int, spacing: float = 2.0, seed: 
             scans[f"pet/{subject}_trc-FDG_pet"], _ = pet_of(head, rng)
         for name, scan in scans.items():
             scan.save(folder / subject / f"{name}.nii.gz")
-    SimulatedCohort(pd.DataFrame({"label": labels, SIMULATED_COLUMN: "yes"}).rename_axis("subject_id"), {}).write(
-        folder
-    )
+    subjects = pd.DataFrame({"label": labels, SIMULATED_COLUMN: "yes"}).rename_axis("subject_id")
+    SimulatedCohort(subjects, {}).write(folder)

@@ -10,7 +10,10 @@ DATA_FOLDER = "simulated"
 
 
 def write_starter(folder: Path) -> Path:
-    """Returns the config's path. The tables get a folder of their own, as `folder` may hold real ones."""
+    """Write a config and a simulated cohort, and return the config's path.
+
+    The tables get a folder of their own, as `folder` may hold real ones.
+    """
     config = folder / "config.yaml"
     for path in (config, folder / DATA_FOLDER):
         if path.exists():

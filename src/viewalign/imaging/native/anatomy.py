@@ -18,8 +18,10 @@ OVERHANG_MM = 6
 
 @dataclass(frozen=True)
 class Anatomy:
+    """What registering a T1 found, which the subject's PET needs too."""
+
     head: Volume  # rigidly aligned to the template, so it keeps its own size
-    brain: np.ndarray
+    brain: np.ndarray  # a mask on the head's grid
     displacement: Volume  # 3 x a coarser grid: from a point of the head to its point in the template
 
     @cached_property
@@ -39,6 +41,7 @@ class Anatomy:
         return image
 
     def place(self, atlas: Atlas) -> Regions:
+        """The atlas, deformed onto the head. Every region counts as wholly in view."""
         return Regions(self.head.like(self.warp(atlas.labels)), np.ones(len(atlas.names)))
 
     def as_stored(self) -> "Anatomy":
@@ -48,7 +51,7 @@ class Anatomy:
 
 
 def save_anatomy(anatomy: Anatomy | None, path: str | Path) -> None:
-    """None stands for a T1 that could not be processed."""
+    """Write an npz file. None stands for a T1 that could not be processed, and gives one with no arrays."""
     if anatomy is None:
         write_arrays(path)
         return
@@ -64,6 +67,7 @@ def save_anatomy(anatomy: Anatomy | None, path: str | Path) -> None:
 
 
 def load_anatomy(path: str | Path) -> Anatomy | None:
+    """What `save_anatomy` was given, with the head at half precision."""
     with np.load(path) as stored:
         if not stored.files:
             return None

@@ -19,6 +19,11 @@ LEAST_BRAIN_MATCH = 0.5
 
 
 def process_pet(path: Path, recipe: Recipe, anatomy: Anatomy | None) -> ScanRecord:
+    """Register a PET rigidly to the subject's T1, and measure it there.
+
+    `anatomy` is from that T1, or None if it could not be processed. A scan that cannot be read or registered
+    raises an InputError; one that fails a later check gets a record that says so.
+    """
     if anatomy is None:
         raise InputError(f"{path}: the subject's T1 could not be processed.")
     scan, flags = recipe.load(path)
@@ -37,11 +42,13 @@ def process_pet(path: Path, recipe: Recipe, anatomy: Anatomy | None) -> ScanReco
         values, quality, more_flags = ruler.measure(aligned.data, path)
     except InputError as error:
         return ScanRecord(flags=flags, failure=str(error), picture=overlay)
-    quality["brain match"] = match = _brain_match(anatomy, counts, rigid)
+    match = _brain_match(anatomy, counts, rigid)
+    quality["brain match"] = match
     fault = orientation_fault(anatomy.head.like(anatomy.brain), counts)
-    if not fault and not match >= LEAST_BRAIN_MATCH:
+    if not fault and not match >= LEAST_BRAIN_MATCH:  # NaN fails too
         fault = f"its correlation with the T1's brain is {match:.2f}, below {LEAST_BRAIN_MATCH}."
-    return ScanRecord(values.tolist(), quality, flags + more_flags, fault and f"{path}: {fault}", overlay)
+    failure = f"{path}: {fault}" if fault else None
+    return ScanRecord(values.tolist(), quality, flags + more_flags, failure, overlay)
 
 
 def _register(anatomy: Anatomy, counts: Volume) -> np.ndarray:

@@ -25,18 +25,24 @@ from viewalign.imaging.volume import Volume, load_volume, transform
 
 # The aligned head's box, in mm: the template's, with room for a large skull.
 HEAD_BOX = Volume(np.empty((2, 2, 2)), nib.affines.from_matvec(np.diag([196, 236, 196]), [-98, -134, -86]))
-LINEAR_SPACING, DEFORMABLE_SPACING = 3.0, 2.0
+LINEAR_SPACING = 3.0  # mm, for the rigid and affine registrations
+DEFORMABLE_SPACING = 2.0  # mm
 AAL_DEEP_NUCLEI = range(71, 79)  # caudate, putamen, pallidum and thalamus
 CEREBELLAR_MARGIN_MM = 4
 LEAST_TEMPLATE_MATCH = 0.5
 LEAST_CEREBRUM_IN_VIEW = 0.98
 BRAIN_MILLILITRES = (700, 2400)
+LEAST_BRAIN_FOUND = 100_000  # cubic millimetres; a smaller mask counts as no brain at all
 
 
 def process_t1(
     path: Path, recipe: Recipe, mask: Path | None = None, template: Path | None = None, resolution: float = 1.0
 ) -> tuple[ScanRecord, Anatomy | None]:
-    """`mask` replaces skull stripping. `template` is a brain-only T1 in MNI space; by default, ICBM152."""
+    """The scan's record, and its anatomy, which is None if the scan could not be processed.
+
+    `mask` replaces skull stripping. `template` is a brain-only T1 in MNI space; by default, ICBM152.
+    `resolution` is the voxel size, in mm, at which the scan is segmented and measured.
+    """
     try:
         scan, flags = recipe.load(path)
         standard = load_template(template)
@@ -61,14 +67,14 @@ def process_t1(
     }
     layers = [("brain mask", brain), ("grey matter", grey > 0.5), ("atlas", ruler.outlines())]
     features = volumes / (cerebrum.sum() * head.voxel_volume)
-    failure = fault or _failure(quality)
-    record = ScanRecord(
-        features.tolist(), quality, flags + more_flags, failure and f"{path}: {failure}", picture(head, layers)
-    )
+    fault = fault or _failure(quality)
+    failure = f"{path}: {fault}" if fault else None
+    record = ScanRecord(features.tolist(), quality, flags + more_flags, failure, picture(head, layers))
     return record, anatomy.as_stored()
 
 
 def load_template(path: Path | None) -> Volume:
+    """The brain-only T1 at `path`, with 0 for NaN; for None, ICBM152 at 1 mm."""
     if path:
         template, _ = load_volume(path)
         return template.like(np.nan_to_num(template.data))
@@ -79,7 +85,11 @@ def load_template(path: Path | None) -> Volume:
 def find_anatomy(
     scan: Volume, brain: np.ndarray, template: Volume, resolution: float
 ) -> tuple[Anatomy, np.ndarray, str | None]:
-    """Also which voxels of the aligned head were measured, and any fault in the scan's geometry."""
+    """Align the scan rigidly to `template`, at `resolution` mm, and deform the template onto it.
+
+    `brain` is a mask on the scan's grid. Returns the anatomy, which voxels of the aligned head were measured, and
+    any fault in the scan's geometry.
+    """
     gaps = np.isnan(scan.data)
     scan = without_pose(scan.like(np.maximum(np.nan_to_num(scan.data), 0) / np.nanmedian(scan.data[brain])))
     coarse_template = template.at_spacing(LINEAR_SPACING)
@@ -90,6 +100,7 @@ def find_anatomy(
     points = transform(rigid, box.points())
     aligned_brain = scan.like(brain.astype(np.float32)).linear(points) >= 0.5
     head = correct_bias(box.like(scan.smoothed_for(resolution).linear(points)), aligned_brain)
+    # A voxel counts as measured if under 1% of it comes from a gap, or from beyond the scan.
     measured = scan.like(gaps.astype(np.float32)).linear(points, outside=1) < 0.01
 
     stripped = head.like(head.data * aligned_brain)
@@ -105,7 +116,7 @@ def find_anatomy(
 def _view_fault(scan: Volume, rigid: np.ndarray) -> str | None:
     """Judged before any stretching, which would squeeze the template into whatever part was scanned."""
     cerebrum = aal().first(AAL_CEREBRUM).labels
-    expected = transform(cerebrum.affine, np.array(np.nonzero(cerebrum.data))[:, ::50])
+    expected = transform(cerebrum.affine, np.array(np.nonzero(cerebrum.data))[:, ::50])  # a sample is enough
     small_brain = 0.95 * expected  # most brains are smaller than the template
     in_view = scan.like(np.ones(scan.data.shape, bool)).nearest(transform(rigid, small_brain)).mean()
     if in_view < LEAST_CEREBRUM_IN_VIEW:
@@ -115,7 +126,8 @@ def _view_fault(scan: Volume, rigid: np.ndarray) -> str | None:
 
 def _cropped(brain: Volume, margin: int = 5) -> Volume:
     voxels = np.array(np.nonzero(brain.data))
-    low, high = np.maximum(voxels.min(axis=1) - margin, 0), voxels.max(axis=1) + margin + 1
+    low = np.maximum(voxels.min(axis=1) - margin, 0)
+    high = voxels.max(axis=1) + margin + 1
     return Volume(brain.data[tuple(map(slice, low, high))], brain.affine @ nib.affines.from_matvec(np.eye(3), low))
 
 
@@ -127,7 +139,8 @@ def _brain_mask(scan: Volume, path: Path, mask: Path | None) -> np.ndarray:
             brain = strip_skull(scan.like(np.nan_to_num(scan.data)))
         except (AssertionError, ValueError):  # how deepbet says that it sees no brain
             brain = np.zeros(scan.data.shape, bool)
-    if np.sum(scan.data[brain] > 0) * scan.voxel_volume < 100_000 or not np.nanmedian(scan.data[brain]) > 0:
+    found = np.sum(scan.data[brain] > 0) * scan.voxel_volume
+    if found < LEAST_BRAIN_FOUND or not np.nanmedian(scan.data[brain]) > 0:
         raise InputError(f"{path}: no brain was found" + (f" under the mask {mask}." if mask else "."))
     return brain
 
@@ -144,7 +157,7 @@ def _grey_matter(anatomy: Anatomy, anatomical: np.ndarray, wanted: np.ndarray, m
 
 
 def _failure(quality: dict[str, float]) -> str | None:
-    if not quality["template match"] >= LEAST_TEMPLATE_MATCH:
+    if not quality["template match"] >= LEAST_TEMPLATE_MATCH:  # NaN fails too
         return (
             f"its correlation with the warped template is {quality['template match']:.2f}, below "
             f"{LEAST_TEMPLATE_MATCH}. Is it a T1?"

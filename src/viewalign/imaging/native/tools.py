@@ -23,7 +23,8 @@ ants.config.set_ants_deterministic(True, 1)
 def _scratch() -> Iterator[None]:
     """ANTs leaves its temporary files behind, so they go to a folder that is removed."""
     with tempfile.TemporaryDirectory() as folder:
-        usual, tempfile.tempdir = tempfile.tempdir, folder
+        usual = tempfile.tempdir
+        tempfile.tempdir = folder
         try:
             yield
         finally:
@@ -46,10 +47,11 @@ def strip_skull(head: Volume) -> np.ndarray:
 
 
 def correct_bias(head: Volume, brain: np.ndarray) -> Volume:
+    """The head without its smooth intensity bias, which N4 estimates within the mask `brain`."""
     corrected = ants.n4_bias_field_correction(
         _to_ants(head),
         _to_ants(head.like(brain & (head.data > 0))),
-        shrink_factor=max(round(4 / head.spacing[0]), 1),
+        shrink_factor=max(round(4 / head.spacing[0]), 1),  # the field is smooth, so about 4 mm is enough
         convergence={"iters": [25, 25, 25], "tol": 1e-7},
     )
     return head.like(corrected.numpy())
@@ -72,7 +74,9 @@ def register_linearly(fixed: Volume, moving: Volume, kind: str, start: np.ndarra
             aff_random_sampling_rate=0.25,
         )
         found = ants.read_transform(result["fwdtransforms"][0])
-    origin, *axes = (np.array(found.apply_to_point(point)) for point in 100.0 * np.eye(4)[[3, 0, 1, 2], :3])
+    # The matrix is read off from where the transform takes the origin, and a point 100 mm along each axis.
+    origin = np.array(found.apply_to_point(np.zeros(3)))
+    axes = [np.array(found.apply_to_point(point)) for point in 100.0 * np.eye(3)]
     return nib.affines.from_matvec((np.array(axes) - origin).T / 100, origin)
 
 
