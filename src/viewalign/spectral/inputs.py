@@ -6,7 +6,8 @@ from tensorly.decomposition import parafac
 
 from viewalign.core.errors import InputError
 
-DISSIMILARITY_SHIFT = 1.05
+DISSIMILARITY_SHIFT = 1.05  # just above the kernel's largest eigenvalue, 1, so that M is positive definite
+RANK_TOLERANCE = 1e-9  # a singular value below this share of the largest is rounding noise
 
 
 def principal_scores(X: np.ndarray) -> np.ndarray:
@@ -14,17 +15,19 @@ def principal_scores(X: np.ndarray) -> np.ndarray:
     directions, spread, _ = np.linalg.svd(X, full_matrices=False)
     if not spread[0]:
         raise InputError("A view of the spectral analysis is the same for every subject.")
-    kept = spread > 1e-9 * spread[0]
+    kept = spread > RANK_TOLERANCE * spread[0]
     return directions[:, kept] * spread[kept] / spread[0]
 
 
 def dissimilarity(scores: np.ndarray) -> np.ndarray:
-    """M. It is minimised, so a similarity would pick out noise."""
+    """M, from the `principal_scores` of a view. It is minimised, so a similarity would pick out noise."""
     return DISSIMILARITY_SHIFT * np.eye(len(scores)) - scores @ scores.T
 
 
 def connectome_factor(matrices: np.ndarray, rank: int, seed: int) -> np.ndarray:
     """The subject factor C of a CP decomposition of subjects x regions x regions, scaled to norm 1.
+
+    It has `rank` components, and `seed` decides whatever is random in their start.
 
     The mean connectome is removed first; it would take up a component that is the same for everyone.
     CP's components are not orthogonal, and two can grow while they cancel, so C is rescaled within its
@@ -40,7 +43,10 @@ def connectome_factor(matrices: np.ndarray, rank: int, seed: int) -> np.ndarray:
 
 
 def for_everyone(factor: np.ndarray, has: np.ndarray) -> np.ndarray:
-    """A subject who lacks the view gets a row of zeros: the average, which favours no direction."""
+    """`factor`, which has a row for each subject in the mask `has`, with a row for every subject.
+
+    A subject who lacks the view gets a row of zeros: the average, which favours no direction.
+    """
     rows = np.zeros((len(has), factor.shape[1]))
     rows[has] = factor
     return rows

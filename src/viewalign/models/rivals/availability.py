@@ -8,7 +8,24 @@ from viewalign.models.layout import Modalities
 
 
 class Availability(Method):
-    """Logistic regression on an indicator for each modality, and for each pattern seen in training."""
+    """Logistic regression on an indicator for each modality, and for each pattern seen in training.
+
+    It sees no measured value, so it shows how much of the diagnosis the missingness alone gives away.
+
+    Parameters
+    ----------
+    modalities : dict or None, default=None
+        Each modality's name and its columns of X, as positions, a slice or a data frame's names. None is one modality.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+        The two labels. A score above 0 means the second.
+    patterns_ : ndarray of shape (n_patterns, n_modalities)
+        The combinations of modalities that the training subjects had.
+    model_ : LogisticRegression
+        The fitted regression, in which both classes weigh the same.
+    """
 
     def __init__(self, modalities: Modalities | None = None) -> None:
         self.modalities = modalities
@@ -19,7 +36,8 @@ class Availability(Method):
 
     def _indicators(self, X: np.ndarray) -> np.ndarray:
         has = self.layout_.availability(X)
-        return np.hstack([has, (has[:, None] == self.patterns_).all(axis=2)]).astype(float)
+        has_pattern = (has[:, None] == self.patterns_).all(axis=2)
+        return np.hstack([has, has_pattern]).astype(float)
 
     def _score(self, X: np.ndarray) -> np.ndarray:
         return self.model_.decision_function(self._indicators(X)).round(9)  # so that equal patterns tie

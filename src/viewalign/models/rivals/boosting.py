@@ -9,10 +9,38 @@ from viewalign.preprocessing.scaling import Scaling
 
 
 class Boosting(Method):
-    """Each split sees a random part of the features, which suits small, wide cohorts; both classes weigh the same."""
+    """Gradient-boosted trees, which take NaN as it is.
+
+    Each split sees a random 30% of the features, which suits small, wide cohorts. Both classes weigh the same.
+
+    Parameters
+    ----------
+    modalities : dict or None, default=None
+        Each modality's name and its columns of X, as positions, a slice or a data frame's names. None is one modality.
+    max_depth : int, default=3
+        The greatest depth of each tree.
+    max_iter : int, default=100
+        The number of trees. There is no early stopping.
+    random_state : int, RandomState instance or None, default=0
+        Decides which features each split sees.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+        The two labels. A score above 0 means the second.
+    model_ : HistGradientBoostingClassifier
+        The fitted trees.
+    prior_ : float
+        The log-odds of the second class in training, which are subtracted from every score.
+    """
 
     def __init__(
-        self, modalities: Modalities | None = None, *, max_depth: int = 3, max_iter: int = 100, random_state: int = 0
+        self,
+        modalities: Modalities | None = None,
+        *,
+        max_depth: int = 3,
+        max_iter: int = 100,
+        random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.modalities = modalities
         self.max_depth = max_depth
@@ -26,7 +54,7 @@ class Boosting(Method):
             max_iter=self.max_iter,
             max_bins=32,
             max_features=0.3,
-            min_samples_leaf=int(np.clip(len(y) // 15, 2, 20)),
+            min_samples_leaf=int(np.clip(len(y) // 15, 2, 20)),  # the usual 20 would leave a small cohort few splits
             early_stopping=False,
             random_state=self.random_state,
         ).fit(self._usable(X), y)

@@ -13,7 +13,24 @@ from viewalign.preprocessing.scaling import Scaling
 
 
 class CompleteCaseSVM(Method):
-    """A linear SVM trained on complete cases. If asked to score anyone else, it takes their gaps as average."""
+    """A linear SVM on the z-scores of the subjects who have every modality.
+
+    If asked to score anyone else, it takes their gaps as average.
+
+    Parameters
+    ----------
+    modalities : dict or None, default=None
+        Each modality's name and its columns of X, as positions, a slice or a data frame's names. None is one modality.
+    C : float, default=0.01
+        The cost of a margin violation. Smaller values regularise more.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+        The two labels. A score above 0 means the second.
+    model_ : estimator
+        The fitted linear SVM.
+    """
 
     complete_cases_only = True
 
@@ -36,7 +53,26 @@ class CompleteCaseSVM(Method):
 
 
 class MultiKernelSVM(CompleteCaseSVM):
-    """An SVM on the sum of one linear kernel a modality, each of mean trace 1, by `weights` (default: equal)."""
+    """An SVM on a weighted sum of one linear kernel a modality, trained on the subjects who have every modality.
+
+    Each kernel is of z-scores, and is divided by the modality's number of features, so that its diagonal averages 1.
+
+    Parameters
+    ----------
+    modalities : dict or None, default=None
+        Each modality's name and its columns of X, as positions, a slice or a data frame's names. None is one modality.
+    weights : sequence of float or None, default=None
+        Each kernel's weight, 0 or more, in the order of `modalities`. None is equal weights that sum to 1.
+    C : float, default=1.0
+        The cost of a margin violation. Smaller values regularise more.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+        The two labels. A score above 0 means the second.
+    model_ : estimator
+        The fitted linear SVM, on features whose inner product is the summed kernel.
+    """
 
     def __init__(
         self, modalities: Modalities | None = None, *, weights: Sequence[float] | None = None, C: float = 1.0
@@ -45,15 +81,22 @@ class MultiKernelSVM(CompleteCaseSVM):
         self.weights = weights
 
     def _mapped(self, X: np.ndarray) -> np.ndarray:
-        """Features whose inner product is that kernel."""
+        """Features whose inner product is the summed kernel."""
         widths = np.array([len(block) for block in self.layout_.blocks.values()])
         weights = np.full(len(widths), 1 / len(widths)) if self.weights is None else np.asarray(self.weights)
         return self.scaling_.filled(X) * np.repeat(np.sqrt(weights / widths), widths)
 
 
 def simplex_grid(n_modalities: int, most: int = 70) -> list[tuple[float, ...]]:
-    """Weights that sum to 1, in steps of 0.1 or, with many modalities, in the finest that give at most `most`."""
-    steps = next((steps for steps in range(10, 1, -1) if comb(steps + n_modalities - 1, steps) <= most), 1)
+    """Kernel weights to try: sets that sum to 1, the most even first.
+
+    They go in steps of 0.1 or, with many modalities, in the finest that give at most `most` sets. Equal weights
+    are always added.
+    """
+    steps = 10
+    while steps > 1 and comb(steps + n_modalities - 1, steps) > most:
+        steps -= 1
     draws = combinations_with_replacement(range(n_modalities), steps)
     points = [tuple((np.bincount(draw, minlength=n_modalities) / steps).tolist()) for draw in draws]
-    return sorted({*points, (1 / n_modalities,) * n_modalities}, key=lambda point: (np.var(point).round(9), point))
+    equal = (1 / n_modalities,) * n_modalities
+    return sorted({*points, equal}, key=lambda point: (np.var(point).round(9), point))

@@ -9,10 +9,36 @@ from viewalign.preprocessing.scaling import Scaling
 
 
 class ElasticNetLogistic(Method):
-    """Z-scores, with the mean for what is missing; both classes weigh the same."""
+    """Elastic-net logistic regression on z-scores, with the mean for what is missing.
+
+    Both classes weigh the same.
+
+    Parameters
+    ----------
+    modalities : dict or None, default=None
+        Each modality's name and its columns of X, as positions, a slice or a data frame's names. None is one modality.
+    C : float, default=0.1
+        The inverse of the penalty's strength. Smaller values regularise more.
+    l1_ratio : float, default=0.5
+        The l1 part of the penalty, from 0 (ridge) to 1 (lasso).
+    random_state : int, RandomState instance or None, default=0
+        Decides the order in which the solver visits the subjects. It has no effect with `l1_ratio=0`.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+        The two labels. A score above 0 means the second.
+    model_ : LogisticRegression
+        The fitted regression, with the columns in the order of `modalities`.
+    """
 
     def __init__(
-        self, modalities: Modalities | None = None, *, C: float = 0.1, l1_ratio: float = 0.5, random_state: int = 0
+        self,
+        modalities: Modalities | None = None,
+        *,
+        C: float = 0.1,
+        l1_ratio: float = 0.5,
+        random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.modalities = modalities
         self.C = C

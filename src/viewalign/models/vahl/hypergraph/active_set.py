@@ -22,6 +22,8 @@ compiled = njit(error_model="numpy", fastmath={"reassoc", "contract"})
 
 
 class Factors(NamedTuple):
+    """Q, R and the three carried vectors, laid out as the module's docstring describes."""
+
     basis: np.ndarray
     factor: np.ndarray
     inside: np.ndarray
@@ -31,6 +33,7 @@ class Factors(NamedTuple):
 # These two take row numbers, as slicing out a row costs more than the arithmetic on it.
 @compiled
 def dot(a: np.ndarray, i: int, b: np.ndarray, j: int, size: int) -> float:
+    """The inner product of `a[i, :size]` and `b[j, :size]`."""
     total = 0.0
     for n in range(size):
         total += a[i, n] * b[j, n]
@@ -39,6 +42,7 @@ def dot(a: np.ndarray, i: int, b: np.ndarray, j: int, size: int) -> float:
 
 @compiled
 def add_scaled(a: np.ndarray, i: int, scale: float, b: np.ndarray, j: int, size: int) -> None:
+    """Add `scale` times `b[j, :size]` to `a[i, :size]`, in place."""
     for n in range(size):
         a[i, n] += scale * b[j, n]
 
@@ -73,13 +77,17 @@ def orthogonalise(basis: np.ndarray, k: int, vectors: np.ndarray, coordinates: n
 
 @compiled
 def no_points(size: int) -> Factors:
+    """The factors of an empty active set, for points of `size` coordinates."""
     # The spare rows let `orthogonalise` work in fours, and stage the next point.
     return Factors(np.zeros((size + 4, size)), np.zeros((size, size)), np.zeros((3, size)), np.zeros((3, size)))
 
 
 @compiled
 def recompute_carried(factors: Factors, k: int, target: np.ndarray, costs: np.ndarray) -> None:
-    """Work the three carried vectors out afresh, which clears the rounding errors of their updates."""
+    """Work the three carried vectors out afresh, which clears the rounding errors of their updates.
+
+    `target` is the point that is being coded, and `costs` holds the k active points' signed costs.
+    """
     basis, _, inside, outside = factors
     outside[:] = 0.0
     for n in range(len(target)):
@@ -93,6 +101,7 @@ def recompute_carried(factors: Factors, k: int, target: np.ndarray, costs: np.nd
 
 @compiled
 def append_point(factors: Factors, k: int, point: np.ndarray, cost: float) -> None:
+    """Add `point`, with its signed `cost`, after the k active ones, and update the carried vectors."""
     basis, factor, inside, outside = factors
     size = len(point)
     for n in range(size):
@@ -116,7 +125,7 @@ def _carry_cost(factors: Factors, j: int, cost: float) -> None:
 
 @compiled
 def remove_point(factors: Factors, k: int, position: int) -> None:
-    """Delete one of the k columns. Givens rotations make R triangular again, and free Q's last column."""
+    """Delete the column at `position`, of k. Givens rotations make R triangular again, and free Q's last column."""
     basis, factor, inside, outside = factors
     size, last = basis.shape[1], k - 1
     for j in range(position, last):

@@ -16,6 +16,8 @@ from viewalign.models.vahl.hypergraph.codes import sparse_codes
 from viewalign.models.vahl.hypergraph.incidence import Hypergraph
 from viewalign.preprocessing.scaling import Scaling
 
+ROWS_PER_BATCH = 256  # so that the distances are never all in memory
+
 
 class HypergraphBuilder(ABC):
     """A recipe that needs no labels, so its result serves every repeat, fold and grid point."""
@@ -23,40 +25,54 @@ class HypergraphBuilder(ABC):
     folder: ClassVar[str]  # where its results are cached, under hypergraphs/<task>/
 
     def build(self, X: np.ndarray, n_jobs: int | None = None) -> Hypergraph:
-        """`X` holds the view's subjects and features, unscaled, with NaN for scattered gaps."""
+        """The hypergraph of one view, on `n_jobs` threads.
+
+        `X` holds the view's subjects and features, unscaled, with NaN for scattered gaps.
+        """
         return Hypergraph.from_stars(self.stars(standardise(X), n_jobs))
 
     @abstractmethod
     def stars(self, X: np.ndarray, n_jobs: int | None) -> list[sparse.spmatrix]:
-        """N x N matrices; row n of each holds the other members of a hyperedge around subject n."""
+        """N x N matrices from the standardised `X`.
+
+        Row n of each holds the other members of a hyperedge around subject n.
+        """
 
 
 @dataclass(frozen=True)
 class SparseHyperedges(HypergraphBuilder):
-    """The size of each sparse-code coefficient that reaches `threshold`."""
+    """One hyperedge for each subject and each of `betas`, from the subject's sparse code.
+
+    A member's incidence is the size of its coefficient, if that reaches `threshold`.
+    """
 
     betas: Sequence[float]
     threshold: float
     folder = ""
 
     def stars(self, X: np.ndarray, n_jobs: int | None) -> list[sparse.spmatrix]:
+        """One matrix for each beta."""
         sizes = [abs(code) for code in sparse_codes(X, self.betas, n_jobs=n_jobs)]
         return [size.multiply(size >= self.threshold) for size in sizes]
 
 
 @dataclass(frozen=True)
 class NeighbourHyperedges(HypergraphBuilder):
-    """Each count's nearest subjects, with 1. Those tied for the last places share them equally."""
+    """One hyperedge for each subject and each of `counts`, of that many nearest subjects.
+
+    A member's incidence is 1. Those tied for the last places share them equally.
+    """
 
     counts: Sequence[int]
     folder = "euclidean"
 
     def stars(self, X: np.ndarray, n_jobs: int | None) -> list[sparse.spmatrix]:
+        """One matrix for each count, by Euclidean distance. This takes one thread, whatever `n_jobs` is."""
         counts = np.minimum(self.counts, len(X) - 1)
         parts = []
-        for rows in gen_batches(len(X), 256):
-            distances = cdist(X[rows], X, "sqeuclidean").round(9)
-            distances[np.arange(len(distances)), np.arange(len(X))[rows]] = np.inf
+        for rows in gen_batches(len(X), ROWS_PER_BATCH):
+            distances = cdist(X[rows], X, "sqeuclidean").round(9)  # so that equal distances tie
+            distances[np.arange(len(distances)), np.arange(len(X))[rows]] = np.inf  # no one is their own neighbour
             parts.append([sparse.csr_matrix(nearest_shares(distances, count)) for count in counts])
         return [sparse.vstack(blocks) for blocks in zip(*parts, strict=True)]
 

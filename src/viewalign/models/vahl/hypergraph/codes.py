@@ -11,18 +11,37 @@ from viewalign.core.threads import thread_map
 from viewalign.models.vahl.hypergraph.homotopy import ZERO, code_points
 
 SUBJECTS_PER_BATCH = 32
+RANK_TOLERANCE = 1e-14  # a singular value below this share of the largest is rounding noise
 
 
 def sparse_codes(X: ArrayLike, betas: Sequence[float], *, n_jobs: int | None = -1) -> list[sparse.csr_matrix]:
-    """Solve, exactly, for each subject n and each beta:
+    """Write each subject as an affine combination of a few others.
+
+    This solves, exactly, for each subject n and each beta::
 
         minimise ||x_n - X' s||_2 + beta ||s||_1   subject to   sum(s) = 1, s_n = 0
 
-    `X` is subjects x features and is used as given. Returns one N x N matrix a beta, in the order
-    given, whose row n is subject n's s.
-
     Where the optimum is not unique, the nearest members are taken, and identical subjects share a
     coefficient equally, so the order of the rows plays no part.
+
+    Parameters
+    ----------
+    X : array-like of shape (n_subjects, n_features)
+        At least two subjects, with no NaN. It is used as given, without scaling.
+    betas : sequence of float
+        The positive weights of the l1 term, in the units of `X`. Larger ones penalise negative coefficients more.
+    n_jobs : int or None, default=-1
+        The number of threads, which does not affect the result. None is one, and -1 is every core.
+
+    Returns
+    -------
+    codes : list of csr_matrix of shape (n_subjects, n_subjects)
+        One matrix for each beta, in the order given. Its row n is subject n's s.
+
+    Raises
+    ------
+    ArithmeticError
+        If a subject's solution path does not end.
     """
     rows = check_array(X, dtype=np.float64, ensure_min_samples=2, input_name="X")
     requested = np.asarray(betas, dtype=float)
@@ -31,8 +50,8 @@ def sparse_codes(X: ArrayLike, betas: Sequence[float], *, n_jobs: int | None = -
     ascending, order = np.unique(requested, return_inverse=True)
 
     distinct, group, copies = np.unique(rows, axis=0, return_inverse=True, return_counts=True)
-    belongs = sparse.csr_matrix((np.ones(len(rows)), (np.arange(len(rows)), group)))
-    shares = sparse.diags(1 / copies) @ belongs.T
+    belongs = sparse.csr_matrix((np.ones(len(rows)), (np.arange(len(rows)), group)))  # subjects x distinct rows
+    shares = sparse.diags(1 / copies) @ belongs.T  # divides a distinct row's coefficient among its copies
     # A subject with exact copies is coded by them: no residual, and the least possible l1 norm.
     by_copies = belongs @ sparse.diags(1 / np.maximum(copies - 1, 1)) @ belongs.T
     by_copies.setdiag(0)
@@ -43,6 +62,7 @@ def sparse_codes(X: ArrayLike, betas: Sequence[float], *, n_jobs: int | None = -
 def _code_distinct(
     X: np.ndarray, targets: np.ndarray, betas: np.ndarray, n_jobs: int | None
 ) -> list[sparse.csr_matrix]:
+    """For each of the descending `betas`, the codes of the rows `targets` of `X`, whose rows all differ."""
     shape = (len(X), len(X))
     if not len(targets):
         return [sparse.csr_matrix(shape) for _ in betas]
@@ -71,5 +91,5 @@ def _embed(X: np.ndarray) -> tuple[np.ndarray, float]:
     centred = X - X.mean(axis=0)
     _, spread, axes = np.linalg.svd(centred, full_matrices=False)
     unit = float(np.linalg.norm(spread) / np.sqrt(len(X)))
-    kept = axes[spread > 1e-14 * spread[0]]
+    kept = axes[spread > RANK_TOLERANCE * spread[0]]
     return np.column_stack([centred @ kept.T / unit, np.ones(len(X))]), unit

@@ -19,15 +19,20 @@ SINGLE_PRECISION = 2.0**-23
 
 
 class Screen(NamedTuple):
+    """The single-precision copy of the points, and scratch space for correlating them."""
+
     columns: np.ndarray  # the points, transposed, in single precision, padded with zeros
-    error: np.ndarray  # a point: the most by which its correlation with a unit vector can be off
-    dual: np.ndarray
-    correlation: np.ndarray
+    error: np.ndarray  # for each point, the most by which its correlation with a unit vector can be off
+    dual: np.ndarray  # scratch: the dual vector's value and slope, as two rows
+    correlation: np.ndarray  # scratch: each point's correlation with those two
 
 
 def make_screen(points: np.ndarray) -> Screen:
+    """The screen for `points`, one a row. It holds scratch space, so each thread needs its own."""
     count, size = points.shape
-    height, width = (size + 3) // 4 * 4, (count + 31) // 32 * 32
+    # Both are rounded up: `_correlate` takes four rows a pass, and vector instructions take many columns at once.
+    height = (size + 3) // 4 * 4
+    width = (count + 31) // 32 * 32
     columns = np.zeros((height, width), np.float32)
     columns[:size, :count] = points.T
     error = (size + 2) * SINGLE_PRECISION * np.linalg.norm(points, axis=1)
@@ -36,7 +41,11 @@ def make_screen(points: np.ndarray) -> Screen:
 
 @compiled
 def bound_entries(screen: Screen, dual: np.ndarray, cost: np.ndarray, signed: bool, due: np.ndarray) -> None:
-    """For each point, a t at least as large as that at which it enters."""
+    """Fill `due` with, for each point, a t at least as large as that at which it enters.
+
+    `dual` holds the dual vector's value and slope, and `cost` each point's cost for a unit of positive coefficient.
+    `signed` says whether a coefficient may be negative.
+    """
     size = dual.shape[1]
     value_norm, slope_norm = np.sqrt(dot(dual, 0, dual, 0, size)), np.sqrt(dot(dual, 1, dual, 1, size))
     for n in range(size):
@@ -80,7 +89,8 @@ def next_event(
 ) -> tuple[int, float]:
     """The point that moves next, and when. Of those due at `tied` or sooner, the lowest index goes first.
 
-    `due` is exact for the active points, and a bound for the others.
+    `due` is exact for the active points, and a bound for the others. `dual`, `cost` and `signed` are as in
+    `bound_entries`, and a correlation of at most `noise` counts as none. If no point moves, the result is (-1, 0).
     """
     size = points.shape[1]
     mover, next_t = -1, 0.0
@@ -103,6 +113,9 @@ def next_event(
 
 @compiled
 def time_to_cross(excess: float, slack: float, noise: float) -> float:
-    """The t below which excess - t * slack is positive: 0 for never, infinity for already."""
+    """The t below which excess - t * slack is positive: 0 for never, infinity for already.
+
+    An `excess` of at most `noise` counts as none.
+    """
     time = excess / slack if slack > 0.0 else np.inf
     return time if excess > noise else 0.0

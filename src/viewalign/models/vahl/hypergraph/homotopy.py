@@ -54,18 +54,22 @@ STEPS_PER_POINT = 100
 def code_points(points: np.ndarray, targets: np.ndarray, betas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Code each target by the other points, for each of the descending `betas`.
 
-    `points` is N x (D + 1), with distinct rows and a constant last column. Returns members and
-    coefficients, both targets x betas x (D + 1) and padded with zeros. The coefficients of a path that
-    did not end are NaN.
+    `points` is N x (D + 1), with distinct rows and a constant last column; `targets` holds row numbers.
+    Returns members and coefficients, both targets x betas x (D + 1) and padded with zeros. The coefficients
+    of a path that did not end are NaN.
     """
     shape = (len(targets), len(betas), points.shape[1])
-    members, coefficients = np.zeros(shape, np.int32), np.zeros(shape)
+    members = np.zeros(shape, np.int32)
+    coefficients = np.zeros(shape)
     _follow_paths(points, make_screen(points), targets, betas, members, coefficients)
     return members, coefficients
 
 
 def _compile(sources: int) -> Callable[..., int]:
-    """Numba's disk cache watches a function's own file and closure, but not the files of its callees."""
+    """Numba's disk cache watches a function's own file and closure, but not the files of its callees.
+
+    So `sources`, a checksum of those files, is kept in the closure, and a change to them recompiles this.
+    """
 
     @njit(cache=True, nogil=True)
     def follow_paths(
@@ -90,6 +94,11 @@ _follow_paths = _compile(crc32(b"".join(Path(inspect.getfile(part)).read_bytes()
 def _follow_path(
     points: np.ndarray, screen: Screen, target: int, betas: np.ndarray, members: np.ndarray, coefficients: np.ndarray
 ) -> None:
+    """Run both homotopies for one target, and fill a row of `members` and `coefficients` for each beta.
+
+    `k` counts the active points, `solved` the betas that are done, and `stalled` the steps in a row that left t
+    as it was. `signed` is true in the second homotopy. `due` holds the t at which each point enters or leaves.
+    """
     count, size = points.shape
     factors, peak = no_points(size), np.full(3, np.inf)
     active, sign, is_active = np.zeros(size, np.int32), np.ones(size), np.zeros(count, np.bool_)
@@ -137,7 +146,7 @@ def _follow_path(
             return
 
         t = next_t
-        if t == 0.0:
+        if t == 0.0:  # the first homotopy has ended, and the second starts
             signed, t = True, np.inf
             cost[:], peak[:] = 0.0, np.inf
             continue

@@ -6,7 +6,11 @@ from viewalign.models.vahl.vahc.stack import ViewStack
 
 
 class Laplacian:
-    """`weights` is hyperedges x problems; a merged hyperedge carries the total weight of its copies."""
+    """Every view's Laplacian, for every problem. The methods' `scores` are vertices x problems.
+
+    `weights` is hyperedges x problems; a merged hyperedge carries the total weight of its copies. `degree` holds the
+    vertex degrees at those weights, if they are already known.
+    """
 
     def __init__(self, stack: ViewStack, weights: np.ndarray, degree: np.ndarray | None = None) -> None:
         self.stack = stack
@@ -16,6 +20,7 @@ class Laplacian:
         self._edge_scale = weights / stack.edge_degree
 
     def theta(self, scores: np.ndarray) -> np.ndarray:
+        """Theta f, where Theta = Dv^-1/2 H W De^-1 H' Dv^-1/2."""
         return self._spread(self._pool(scores))
 
     def energy(self, scores: np.ndarray) -> np.ndarray:
@@ -23,7 +28,7 @@ class Laplacian:
         return self._energy(scores, self._pool(scores))
 
     def energy_and_gradient(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Also the energy's gradient in the weights, which reach it through the vertex degrees too."""
+        """The energy, and its gradient in the weights, which reach it through the vertex degrees too."""
         pooled = self._pool(scores)
         through_degrees = self.stack.to_edges(scores * self._spread(pooled) / self.degree)
         return self._energy(scores, pooled), through_degrees - pooled**2 / self.stack.edge_degree

@@ -19,20 +19,22 @@ from viewalign.models.vahl.vahc.steps import (
 class Solution:
     """One problem's result."""
 
-    scores: np.ndarray  # a subject: the weighted mean over its views, or 0 if it has none
+    scores: np.ndarray  # for each subject, the weighted mean over its views, or 0 if it has none
     vertex_scores: np.ndarray  # f, view after view
-    view_weights: np.ndarray
-    edge_weights: list[np.ndarray]  # a view: the weight of one copy of each distinct hyperedge
+    view_weights: np.ndarray  # a; they sum to 1
+    edge_weights: list[np.ndarray]  # for each view, the weight of one copy of each distinct hyperedge
     history: np.ndarray  # the objective after each round
-    converged: bool
+    converged: bool  # false if it ran out of rounds
 
 
 def solve_vahc(
     stack: ViewStack, y: np.ndarray, mu: np.ndarray, lam: np.ndarray, max_iter: int, tol: float
 ) -> list[Solution]:
-    """`y` is subjects x problems, with 0 for the unlabelled; `mu` and `lam` have one value a problem.
+    """Each problem's solution, by updating scores, hyperedge weights and view weights in turn.
 
-    A problem stops when a round lowers its objective by no more than the fraction `tol`.
+    `y` is subjects x problems, with 0 for the unlabelled. `mu` weighs the alignment of the views and `lam` the
+    penalty on hyperedge weights; each has one value a problem. A problem stops when a round lowers its objective
+    by no more than the fraction `tol`, or after `max_iter` rounds.
     """
     n_problems = y.shape[1]
     targets = y[stack.vertex_subject]
@@ -49,20 +51,24 @@ def solve_vahc(
 
         misfit = scores - targets
         disagreement = scores - stack.subject_total(scores) / stack.views_of_subject
+        # Over a subject's k views, the sum of (f_m - f_p)^2 is 2 k times that of (f_m - their mean)^2.
         history[done] = (
             column_dot(misfit, misfit)
             + 2 * mu * column_dot(stack.views_of_subject * disagreement, disagreement)
             + np.sum(view_weights**2 * energy + edge_penalty(laplacian, lam), axis=0)
         )
         converged = history[done - 1] - history[done] <= tol * history[done]
-        for problem in set(np.flatnonzero(converged | (done == max_iter)).tolist()) - set(solutions):
+        finished = converged | (done == max_iter)
+        for problem in np.flatnonzero(finished).tolist():
+            if problem in solutions:  # it stopped earlier, and is only carried along with the others
+                continue
             solutions[problem] = Solution(
-                _fuse(stack, scores[:, problem], view_weights[:, problem], len(y)),
-                scores[:, problem].copy(),
-                view_weights[:, problem].copy(),
-                np.split(laplacian.weights[:, problem] / stack.copies[:, 0], stack.edge_starts[1:]),
-                history[1 : done + 1, problem].copy(),
-                bool(converged[problem]),
+                scores=_fuse(stack, scores[:, problem], view_weights[:, problem], len(y)),
+                vertex_scores=scores[:, problem].copy(),
+                view_weights=view_weights[:, problem].copy(),
+                edge_weights=np.split(laplacian.weights[:, problem] / stack.copies[:, 0], stack.edge_starts[1:]),
+                history=history[1 : done + 1, problem].copy(),
+                converged=bool(converged[problem]),
             )
         if len(solutions) == n_problems:
             break

@@ -10,7 +10,25 @@ from viewalign.models.vahl.hypergraph.incidence import Hypergraph
 
 
 class ViewStack:
-    """A vertex is one subject in one view. `members[m]` lists view m's subjects, as row numbers."""
+    """The vertices and hyperedges of all views, view after view. A vertex is one subject in one view.
+
+    `members[m]` lists the subjects of `hypergraphs[m]`, as row numbers among all `n_subjects`.
+
+    Attributes
+    ----------
+    vertex_subject, vertex_view, edge_view : ndarray
+        Each vertex's subject and view, and each hyperedge's view, by number.
+    edge_starts : ndarray
+        Each view's first hyperedge.
+    copies, edge_degree : ndarray of shape (n_hyperedges, 1)
+        How many identical hyperedges each one stands for, and the sum of its incidences.
+    views_of_subject : ndarray of shape (n_vertices, 1)
+        How many views each vertex's subject is in.
+    to_vertices, to_edges : Product
+        Multiplication by the incidence matrix H, and by H'.
+    sum_by_subject, sum_vertices_by_view, sum_edges_by_view : Product
+        Sums over the rows of each subject or view.
+    """
 
     def __init__(self, hypergraphs: Sequence[Hypergraph], members: Sequence[np.ndarray], n_subjects: int) -> None:
         incidence = sparse.block_diag([graph.incidence for graph in hypergraphs], format="csr")
@@ -34,6 +52,7 @@ class ViewStack:
         return self.sum_by_subject(values)[self.vertex_subject]
 
     def max_edges_by_view(self, values: np.ndarray) -> np.ndarray:
+        """The largest of `values` (hyperedges x problems) in each view, as views x problems."""
         return np.stack([block.max(axis=0) for block in np.split(values, self.edge_starts[1:])])
 
 
@@ -45,6 +64,7 @@ class Product:
         self._arrays = rows.indptr.astype(np.int64), rows.indices.astype(np.uint32), rows.data
 
     def __call__(self, dense: np.ndarray) -> np.ndarray:
+        """The matrix times the 2D array `dense`."""
         return _multiply(*self._arrays, np.ascontiguousarray(dense))
 
 
@@ -54,6 +74,7 @@ def _summing(group: np.ndarray, n_groups: int) -> Product:
 
 @njit(cache=True, nogil=True, fastmath={"contract"})
 def _multiply(indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, dense: np.ndarray) -> np.ndarray:
+    """A CSR matrix times `dense`, four entries of a row a pass."""
     width = dense.shape[1]
     product = np.zeros((len(indptr) - 1, width))
     for row in range(len(product)):

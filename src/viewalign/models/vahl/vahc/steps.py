@@ -1,4 +1,8 @@
-"""The three alternating steps. None of them can raise the objective."""
+"""The three alternating steps. None of them can raise the objective.
+
+Every array has one column a problem. Scores and targets have a row for each vertex, and view weights and
+energies one for each view. `mu` and `lam` have one value a problem.
+"""
 
 import numpy as np
 
@@ -14,6 +18,8 @@ def update_scores(
     laplacian: Laplacian, view_weights: np.ndarray, targets: np.ndarray, mu: np.ndarray, start: np.ndarray
 ) -> np.ndarray:
     """Solve (I + a^2 L + 2 mu A) f = y by conjugate gradients, A being the alignment term's Laplacian.
+
+    y is `targets`, a is `view_weights`, and the search for f begins at `start`.
 
     All of the matrix but -a^2 Theta is, for each subject, a diagonal block less a constant. Its
     Sherman-Morrison inverse is the preconditioner, and leaves a condition number of at most 2.
@@ -46,7 +52,8 @@ def update_scores(
         scores += step * direction
         residual -= step * image
         preconditioned = precondition(residual)
-        size, previous = column_dot(residual, preconditioned), size
+        previous = size
+        size = column_dot(residual, preconditioned)
         direction = preconditioned + _ratio(size, previous, unfinished) * direction
     raise ArithmeticError("Conjugate gradients did not converge.")
 
@@ -58,7 +65,9 @@ def update_edge_weights(
 
     A multiplicative step keeps every weight, and so every vertex degree, positive.
     """
-    stack, weights, smoothing = laplacian.stack, laplacian.weights, view_weights**2
+    stack = laplacian.stack
+    weights = laplacian.weights
+    smoothing = view_weights**2
     energy, energy_gradient = laplacian.energy_and_gradient(scores)
     before = smoothing * energy + edge_penalty(laplacian, lam)
     penalty_gradient = 2 * lam * weights / stack.copies
@@ -75,7 +84,8 @@ def update_edge_weights(
         trial = Laplacian(stack, moved / stack.sum_edges_by_view(moved)[stack.edge_view])
         trial_energy = trial.energy(scores)
         accepted = pending & (smoothing * trial_energy + edge_penalty(trial, lam) <= before)
-        laplacian, energy = trial.where(accepted, laplacian), np.where(accepted, trial_energy, energy)
+        laplacian = trial.where(accepted, laplacian)
+        energy = np.where(accepted, trial_energy, energy)
         pending &= ~accepted
         step /= 2
     return laplacian, energy
@@ -99,8 +109,10 @@ def edge_penalty(laplacian: Laplacian, lam: np.ndarray) -> np.ndarray:
 
 
 def column_dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """The inner product of each column of `a` with the same column of `b`."""
     return np.einsum("ij,ij->j", a, b)
 
 
 def _ratio(top: np.ndarray | float, bottom: np.ndarray, where: np.ndarray) -> np.ndarray:
+    """top / bottom where `where` holds, and 0 elsewhere."""
     return np.divide(top, bottom, out=np.zeros(where.shape), where=where)
