@@ -44,6 +44,7 @@ lint: $(VENV)/dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	PATH="$(abspath $(BIN)):$$PATH" snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
 

@@ -12,15 +12,14 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from viewalign import Boosting, VAHLPlus
-from viewalign.core.features import design_matrix
-from viewalign.evaluation.metrics import measure
-from viewalign.plan.study import make_plan
+from viewalign.orchestration.config_file import make_plan
 
 ABLATIONS = {
     "vahl_plus": {},
@@ -77,7 +76,7 @@ def on_fold(model, X, y, held_out):
         scores = fitted.decision_function(X[held_out])
     else:
         scores = fitted.predict_proba(X[held_out])[:, 1] - y[~held_out].mean()
-    return measure(y[held_out], scores > 0, scores)
+    return {"AUC": roc_auc_score(y[held_out], scores), "BAC": balanced_accuracy_score(y[held_out], scores > 0)}
 
 
 def main():
@@ -86,15 +85,15 @@ def main():
     parser.add_argument("--ablations-only", action="store_true")
     arguments, results = parser.parse_args(), {}
     for plan in map(make_plan, arguments.configs):
-        features = {name: table.features for name, table in plan.cohort.tables.items()}
-        if plan.cohort.images or plan.cohort.nuisance:
+        if plan.cohort.images or plan.cohort.confounders:
             parser.error("Give image modalities as their results/features tables, and leave out regress_out.")
         for name, task in plan.tasks.items():
-            X, columns = design_matrix(features, task.subjects)
+            cohort = plan.cohort.among(task.sample.subjects).with_features(plan.cohort.features)
+            X, y, columns = cohort.X, task.sample.target.values, cohort.columns
             models = {label: VAHLPlus(columns, **change) for label, change in ABLATIONS.items()}
             folds = [split.folds == fold for split in task.splits.values() for fold in split.numbers]
             for label, model in (models | ({} if arguments.ablations_only else references(columns))).items():
-                found = pd.DataFrame(Parallel(-1)(delayed(on_fold)(model, X, task.y, rows) for rows in folds)).mean()
+                found = pd.DataFrame(Parallel(-1)(delayed(on_fold)(model, X, y, rows) for rows in folds)).mean()
                 for metric in ("AUC", "BAC"):
                     results.setdefault(metric, {}).setdefault(name, {})[label] = found[metric]
     for metric, table in results.items():

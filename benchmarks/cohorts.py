@@ -2,12 +2,9 @@
 
 import numpy as np
 
-from viewalign.core.features import Features, design_matrix
+from viewalign.core.cohort import Cohort
+from viewalign.core.features import Features
 from viewalign.simulate.adni1 import simulate_adni1
-
-
-def features_of(table):
-    return Features(table.index.to_numpy(str), table.columns.to_numpy(str), table.to_numpy())
 
 
 def simulated(positive, negative, fraction=1):
@@ -16,5 +13,6 @@ def simulated(positive, negative, fraction=1):
     csf = cohort.modalities["CSF"]
     tables = cohort.modalities | {"CSF": csf.assign(tau_ratio=csf.TAU / csf.ABETA, ptau_ratio=csf.PTAU / csf.ABETA)}
     labels = cohort.subjects.label[cohort.subjects.label.isin([*positive, *negative])]
-    X, columns = design_matrix({name: features_of(table) for name, table in tables.items()}, labels.index.to_numpy(str))
-    return X, np.isin(labels, positive).astype(int), columns
+    features = {name: Features.from_frame(table) for name, table in tables.items()}
+    arrays = Cohort(labels.index.to_numpy(str)).with_features(features)
+    return arrays.X, np.isin(labels, positive).astype(int), arrays.columns

@@ -1,4 +1,4 @@
-"""What GEP and R-GEP gain over PCA on simulated cohorts, with and without signal in the extra views."""
+"""What GEP and R-GEP gain over PCA on simulated cohorts, with and without signal in the extra inputs."""
 
 from itertools import product
 
@@ -6,14 +6,16 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
-from cohorts import features_of
 from viewalign.config.spectral import Spectral
+from viewalign.core.features import Features
 from viewalign.core.folds import Split, draw_folds
-from viewalign.evaluation.metrics import auc
+from viewalign.core.target import TwoClasses
+from viewalign.evaluation.scorers.two_classes import auc
 from viewalign.readers.connectomes import Connectomes
 from viewalign.simulate.connectomes import simulate_connectome_cohort
-from viewalign.spectral.readout import cross_validate_readout
-from viewalign.spectral.views import SpectralViews
+from viewalign.spectral.embeddings import Embeddings
+from viewalign.spectral.inputs import SpectralInputs
+from viewalign.spectral.readout import ReadoutJob, SpectralTarget
 
 SEEDS = 20
 DEFAULTS = Spectral(primary="FA", secondary="connectomes")
@@ -21,19 +23,20 @@ DEFAULTS = Spectral(primary="FA", secondary="connectomes")
 
 def headline_auc(seed, secondary, supplementary, settings=DEFAULTS):
     cohort, matrices = simulate_connectome_cohort(seed, secondary, supplementary)
-    fa, csf = map(features_of, cohort.modalities.values())
-    views = SpectralViews(fa, Connectomes(fa.subjects, matrices), csf)
-    embeddings = list(views.unfused(settings.p))
+    fa, csf = map(Features.from_frame, cohort.modalities.values())
+    inputs = SpectralInputs(fa, Connectomes(fa.subjects, matrices), csf)
+    embeddings = list(inputs.unfused(settings.p))
     for r in settings.r:
-        embeddings += views.fused(r, settings.p, settings.ridge, settings.lam, 0)
+        embeddings += inputs.fused(r, settings.p, settings.ridge, settings.lam, 0)
     y = (cohort.subjects.label == "diseased").to_numpy(int)
-    records = pd.DataFrame(cross_validate_readout(embeddings, y, True, Split(draw_folds(y, 10, [0]), 5, [0]))).query(
-        "headline"
+    job = ReadoutJob(SpectralTarget("disease", fa.subjects, TwoClasses(y)), 1, Split(draw_folds(y, 10, [0]), 5, [0]))
+    return pd.Series(
+        {
+            cell.method: np.mean([auc(y[fold.held_out], fold.prediction.scores) for fold in folds])
+            for cell, folds in job.run([Embeddings(fa.subjects, embeddings)]).cells
+            if cell.headline
+        }
     )
-    records["AUC"] = [
-        float(auc(y[rows], np.array(score))) for rows, score in zip(records.rows, records.score, strict=True)
-    ]
-    return records.groupby("method", sort=False).AUC.mean()
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from viewalign import solve_rgep
 from viewalign.preprocessing.scaling import Scaling
 from viewalign.simulate.adni1 import simulate_adni1
 from viewalign.simulate.connectomes import simulate_connectome_cohort
-from viewalign.spectral.inputs import connectome_factor, dissimilarity, for_everyone, matched, principal_scores
+from viewalign.spectral.matrices import connectome_factor, dissimilarity, for_everyone, matched, principal_scores
 
 
 def smoothed_pymanopt(M, D, p, alpha, subset, lam):

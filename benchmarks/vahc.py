@@ -13,7 +13,8 @@ from threadpoolctl import threadpool_limits
 from cohorts import simulated
 from viewalign import VAHL
 from viewalign.core.folds import draw_folds
-from viewalign.models.base import UNLABELLED, Trial
+from viewalign.core.target import TwoClasses
+from viewalign.models.base import Trial
 from viewalign.models.layout import Layout
 from viewalign.models.registry import METHODS
 from viewalign.models.vahl.estimator import centred_labels
@@ -77,14 +78,14 @@ def main():
     (cached, codes_one), (_, codes_two) = timed(lambda: build(1)), timed(lambda: build(2))
     folds, grid = draw_folds(y, 10, [0]), list(ParameterGrid(METHODS["vahl"].default_grid(3)))
     trials = [
-        Trial(np.where(folds == fold, UNLABELLED, y), np.flatnonzero(folds == fold), grid) for fold in range(1, 11)
+        Trial(np.flatnonzero(folds != fold), TwoClasses(y[folds != fold]), np.flatnonzero(folds == fold), grid)
+        for fold in range(1, 11)
     ]
     outcomes, one = timed(lambda: method.run_trials(X, trials, cached))
     _, two = timed(lambda: method.configured(n_jobs=2).run_trials(X, trials, cached))
     point = {"mu": 1.0, "lam": 1.0}
-    scores, dense = timed(
-        lambda: dense_fit(cached.values(), list(views.values()), centred_labels(trials[0].labels), **point)
-    )
+    labels = centred_labels(len(y), trials[0].training, trials[0].target.values)
+    scores, dense = timed(lambda: dense_fit(cached.values(), list(views.values()), labels, **point))
     ours, fits = outcomes[0][grid.index(point)].scores, len(trials) * len(grid)
     print(
         f"a fit: dense {dense:.2f} s, batched {1000 * one / fits:.1f} ms, so {dense * fits / one:.0f} times the "

@@ -15,6 +15,7 @@ SECTIONS = {
     "CustomAtlas": "`atlas`, if not `aal`",
     "Registration": "`registration`",
     "Task": "A task",
+    "OwnMethod": "Your own estimator in `methods`",
     "Evaluation": "`evaluation`",
     "HypergraphSettings": "`hypergraph`",
     "Spectral": "`spectral`",

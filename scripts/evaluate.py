@@ -1,12 +1,10 @@
-import time
-
-from viewalign.evaluation.cross_validation import cross_validate
-from viewalign.evaluation.records import save_run
+from viewalign.core.features import Features
+from viewalign.core.records import save_record
+from viewalign.evaluation.jobs import CrossValidationJob
+from viewalign.models.vahl.hypergraph.incidence import Hypergraph
 from viewalign.orchestration.runtime import running
 
-with running(snakemake) as job:
-    experiment = job.recipe.load(job.worker, snakemake.input.features, snakemake.input.hypergraphs, snakemake.threads)
-    start = time.process_time()
-    results = cross_validate(experiment, job.y, job.split)
-    seconds = (time.process_time() - start) / len(results)
-    save_run(snakemake.output[0], job.run | {"seconds": seconds}, results, job.recipe.subjects, job.y)
+with running(snakemake, CrossValidationJob) as job:
+    features = Features.load_named(job.setup.modalities, snakemake.input.features)
+    hypergraphs = [Hypergraph.load(path) for path in snakemake.input.hypergraphs]
+    save_record(job.run(features, hypergraphs, snakemake.threads), snakemake.output[0])

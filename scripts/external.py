@@ -1,14 +1,12 @@
 from viewalign.core.features import Features
-from viewalign.core.files import write_text, write_tsv
+from viewalign.core.files import write_tsv
+from viewalign.core.records import save_record
 from viewalign.orchestration.runtime import running
-from viewalign.prediction.model_file import load_model
+from viewalign.prediction.model_file import read_model
+from viewalign.prediction.validation import ValidationJob
 
-with running(snakemake) as job:
-    frozen = load_model(snakemake.input.model)
-    features = dict(zip(job.modalities, map(Features.load, snakemake.input.features), strict=True))
-    scored = frozen.predict(job.subjects, features, job.covariates)
-    scored.insert(1, "y_true", job.y)
-    write_tsv(scored, snakemake.output.table)
-    write_text(
-        scored.assign(task=frozen.description.task).to_json(orient="records", double_precision=15), snakemake.output.run
-    )
+with running(snakemake, ValidationJob) as job:
+    features = Features.load_named(job.modalities, snakemake.input.features)
+    table, summary = job.run(read_model(snakemake.input.model), features)
+    write_tsv(table, snakemake.output.table)
+    save_record(summary, snakemake.output.summary)

@@ -1,8 +1,7 @@
-from viewalign.core.features import Features, design_matrix
+from viewalign.core.features import Features
+from viewalign.models.vahl.caching import HypergraphJob
 from viewalign.orchestration.runtime import running
-from viewalign.preprocessing.adjustment import adjusted
 
-with running(snakemake) as job:
-    features = dict(zip(job.modalities, map(Features.load, snakemake.input.features), strict=True))
-    X, _ = design_matrix(features, job.subjects)
-    job.worker.build(adjusted(X, job.nuisance), snakemake.threads).save(snakemake.output[0], job.subjects)
+with running(snakemake, HypergraphJob) as job:
+    hypergraph = job.run(Features.load_named(job.view, snakemake.input.features), snakemake.threads)
+    hypergraph.save(snakemake.output[0], job.cohort.subjects)

@@ -1,13 +1,13 @@
 from viewalign.core.files import write_tsv
-from viewalign.evaluation.metrics import fold_metrics, summarise
-from viewalign.evaluation.records import chosen_settings, load_runs, predictions
+from viewalign.core.records import load_all, save_record
+from viewalign.evaluation.results import Run, Shuffles
+from viewalign.evaluation.summary import StatisticsJob
 from viewalign.orchestration.runtime import running
 
-with running(snakemake):
-    runs = load_runs(snakemake.input.runs)
-    scored = predictions(runs)
-    by_fold = fold_metrics(scored)
-    write_tsv(scored, snakemake.output.predictions)
-    write_tsv(by_fold, snakemake.output.by_fold)
-    write_tsv(summarise(by_fold), snakemake.output.metrics)
-    write_tsv(chosen_settings(runs), snakemake.output.chosen)
+with running(snakemake, StatisticsJob) as job:
+    tables, summary = job.run(load_all(Run, snakemake.input.runs), load_all(Shuffles, snakemake.input.permutations))
+    write_tsv(tables.predictions, snakemake.output.predictions)
+    write_tsv(tables.metrics, snakemake.output.metrics)
+    write_tsv(tables.fold_metrics, snakemake.output.by_fold)
+    write_tsv(tables.chosen_settings, snakemake.output.chosen)
+    save_record(summary, snakemake.output.statistics)

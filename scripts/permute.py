@@ -1,10 +1,10 @@
-import json
-
-from viewalign.core.files import write_text
-from viewalign.evaluation.cross_validation import permuted_auc
+from viewalign.core.features import Features
+from viewalign.core.records import save_record
+from viewalign.evaluation.jobs import PermutationJob
+from viewalign.models.vahl.hypergraph.incidence import Hypergraph
 from viewalign.orchestration.runtime import running
 
-with running(snakemake) as job:
-    experiment = job.recipe.load(job.worker, snakemake.input.features, snakemake.input.hypergraphs, snakemake.threads)
-    rows = [{"task": job.task, "AUC": permuted_auc(experiment, job.y, job.split, number)} for number in job.numbers]
-    write_text(json.dumps(rows), snakemake.output[0])
+with running(snakemake, PermutationJob) as job:
+    features = Features.load_named(job.setup.modalities, snakemake.input.features)
+    hypergraphs = [Hypergraph.load(path) for path in snakemake.input.hypergraphs]
+    save_record(job.run(features, hypergraphs, snakemake.threads), snakemake.output[0])

@@ -1,8 +1,9 @@
+from viewalign.imaging.jobs import PetJob
 from viewalign.imaging.native.anatomy import load_anatomy
 from viewalign.imaging.native.pet import process_pet
 from viewalign.imaging.record import recorded, save_records
 from viewalign.orchestration.runtime import running
 
-with running(snakemake) as job:
-    record = recorded(lambda: process_pet(job.path, job.recipe, load_anatomy(snakemake.input.anatomy)))
+with running(snakemake, PetJob) as job:
+    record = recorded(lambda: process_pet(job.path, job.recipe, load_anatomy(snakemake.input.anatomy[0])))
     save_records({job.subject: record}, snakemake.output[0])

@@ -1,12 +1,14 @@
-from viewalign.core.files import write_text, write_tsv
-from viewalign.imaging.checks import check_table, counts_by_diagnosis
+from viewalign.core.files import write_tsv
+from viewalign.core.records import save_record
+from viewalign.imaging.checks import ScanCounts, check_table, counts_by_diagnosis
+from viewalign.imaging.jobs import ChecksJob
 from viewalign.imaging.record import load_records
 from viewalign.orchestration.runtime import running
 from viewalign.report.qc import write_qc_page
 
-with running(snakemake) as job:
+with running(snakemake, ChecksJob) as job:
     records = {name: load_records(paths) for name, paths in job.records.items()}
     table = check_table(records, job.excluded, job.accepted, job.icv)
     write_tsv(table, snakemake.output.table)
-    write_text(counts_by_diagnosis(table, job.labels).to_json(orient="records"), snakemake.output.counts)
+    save_record(ScanCounts(counts_by_diagnosis(table, job.labels)), snakemake.output.counts)
     write_qc_page(table, records, job.simulated, snakemake.output.page)

@@ -1,11 +1,26 @@
 from pathlib import Path
 
-from viewalign.core.files import rewriting
-from viewalign.evaluation.records import load_runs
+from viewalign.core.files import rewriting, write_text
+from viewalign.core.records import load_all, load_one
+from viewalign.evaluation.results import ExternalSummary, StudySummary
+from viewalign.imaging.checks import ScanCounts
 from viewalign.orchestration.runtime import running
-from viewalign.report.page import write_report
+from viewalign.prediction.results import FeatureWeights
+from viewalign.report.outline import Outline
+from viewalign.report.page import Findings, write_report
+from viewalign.spectral.results import SpectralSummary
 
-with running(snakemake) as job:
-    found, output = {stage: load_runs(paths) for stage, paths in snakemake.input.items()}, snakemake.output
-    with rewriting(figures := Path(output.answer).parent):
-        write_report(job.outline, found, Path(output.page), figures, Path(output.settings))
+with running(snakemake, Outline) as outline:
+    given = snakemake.input
+    findings = Findings(
+        outline=outline,
+        tasks=load_all(StudySummary, [given.statistics])[0].tasks,
+        weights=load_all(FeatureWeights, given.weights),
+        external=load_all(ExternalSummary, given.external),
+        scans=load_one(ScanCounts, given.scan_counts),
+        spectral=load_one(SpectralSummary, given.spectral),
+    )
+    figures = Path(snakemake.output.answer).parent
+    with rewriting(figures):
+        write_report(findings, Path(snakemake.output.page), figures)
+    write_text(outline.as_json(), snakemake.output.settings)

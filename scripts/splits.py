@@ -1,11 +1,6 @@
-import pandas as pd
-
 from viewalign.core.files import write_tsv
+from viewalign.evaluation.split_table import SplitsJob
 from viewalign.orchestration.runtime import running
 
-with running(snakemake) as job:
-    repeats = [
-        pd.DataFrame({"subject_id": job.subjects, "repeat": repeat, "fold": folds})
-        for repeat, folds in job.folds.items()
-    ]
-    write_tsv(pd.concat(repeats), snakemake.output[0])
+with running(snakemake, SplitsJob) as job:
+    write_tsv(job.run(), snakemake.output[0])

@@ -1,8 +1,7 @@
 from viewalign.orchestration.runtime import running
-from viewalign.readers.subjects import Subjects
-from viewalign.readers.tabular import read_modality
+from viewalign.readers.jobs import TableJob
 
-with running(snakemake) as job:
-    features, *_ = read_modality(job.name, job.source, Subjects.read(job.subjects))
+with running(snakemake, TableJob) as job:
+    features = job.run()
     features.save(snakemake.output.arrays)
     features.write_table(snakemake.output.table)

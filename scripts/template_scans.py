@@ -1,9 +1,10 @@
 from pathlib import Path
 
+from viewalign.imaging.jobs import BatchJob
 from viewalign.imaging.record import save_records
 from viewalign.imaging.template_space import measure_scans
 from viewalign.orchestration.runtime import running
 
-with running(snakemake) as job:
+with running(snakemake, BatchJob) as job:
     batch = Path(snakemake.output[0])
     save_records(measure_scans(job.scans, job.recipe, batch.with_suffix("")), batch)

@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 import yaml
 
+from viewalign import run_study
+from viewalign.core.cohort import Cohort
 from viewalign.orchestration.paths import WORKFLOW
 
 MODALITIES = {"MRI": [0, 1, 2, 3, 4, 5], "PET": [6, 7, 8, 9], "CSF": [10, 11]}
@@ -25,15 +27,35 @@ def incomplete_cohort(n=120, seed=0, shift=1.0, share=0.5):
     return X, y
 
 
+def as_cohort(X, modalities=MODALITIES, **more):
+    ids = np.array([f"P{number:03d}" for number in range(len(X))])
+    return Cohort(ids, {name: X[:, columns] for name, columns in modalities.items()}, **more)
+
+
+def study_frames(n=60, **cohort):
+    """The subjects table, and those of MRI and CSF."""
+    X, y = incomplete_cohort(n, **cohort)
+    ids = pd.Index([f"P{number:03d}" for number in range(n)], name="subject_id")
+    tables = {name: pd.DataFrame(X, ids).add_prefix("x").iloc[:, MODALITIES[name]].dropna() for name in ("MRI", "CSF")}
+    return pd.DataFrame({"label": np.where(y, "AD", "NC")}, ids), tables
+
+
+def quick_study(subjects, modalities, **settings):
+    """`run_study` of AD against NC, in a second or so."""
+    quick = {
+        "tasks": {"AD_vs_NC": {"positive": ["AD"], "negative": ["NC"]}},
+        "methods": ["vahl_plus"],
+        "evaluation": {"folds": 3, "repeats": 1, "inner_folds": 2},
+    }
+    return run_study(subjects, modalities, **quick | settings)
+
+
 def write_study(folder, n=60, **settings):
     """Tables and a config for a study that runs in seconds. Returns the config's path."""
     folder.mkdir(parents=True, exist_ok=True)
-    X, y = incomplete_cohort(n)
-    ids = pd.Index([f"P{number:03d}" for number in range(n)], name="subject_id")
-    pd.DataFrame({"label": np.where(y, "AD", "NC")}, ids).to_csv(folder / "subjects.csv")
-    for name, file in (("MRI", "mri.csv"), ("CSF", "csf.csv")):
-        columns = MODALITIES[name]
-        pd.DataFrame(X[:, columns], ids, [f"x{column}" for column in columns]).dropna().to_csv(folder / file)
+    subjects, modalities = study_frames(n)
+    for name, table in {"subjects": subjects, **modalities}.items():
+        table.to_csv(folder / f"{name.lower()}.csv")
     config = {
         "subjects": {"table": "subjects.csv"},
         "modalities": {"MRI": {"table": "mri.csv"}, "CSF": {"table": "csf.csv"}},
@@ -66,7 +88,7 @@ def viewalign(*arguments, cwd=None, check=True):
     return subprocess.CompletedProcess(arguments, process.returncode, output)
 
 
-def run_study(config, *options):
+def run_workflow(config, *options):
     """Returns the jobs that ran, each named by its log: `evaluate/AD_vs_NC/vahl/1`."""
     output = viewalign("run", config, "--cores", "2", *options, cwd=config.parent).stdout
     return set(re.findall(r"^ +log: logs/(.+)\.log$", output, re.MULTILINE))

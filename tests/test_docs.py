@@ -19,7 +19,8 @@ def test_the_schema_and_the_configuration_page_are_current():
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_configs_are_valid_code_runs_and_links_lead_somewhere(page):
+def test_configs_are_valid_code_runs_and_links_lead_somewhere(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     rest = {"subjects": {"table": "s.csv"}, "modalities": {"PET": {"images": "{subject}", "kind": "pet"}}, "tasks": {}}
     for block in code_blocks(page, "yaml"):
         Config.model_validate(rest | yaml.safe_load(block))

@@ -14,8 +14,8 @@ def test_long_work_shows_progress_and_a_failure_its_cause_outside_the_log(tmp_pa
     monkeypatch.setattr(progress, "SECONDS_BETWEEN", 0)
     monkeypatch.setattr(logging.getLogger("viewalign"), "handlers", [])
     (tmp_path / "logs").mkdir()
-    job = SimpleNamespace(log=["logs/fit.log"], params=SimpleNamespace(settings=None))
-    with pytest.raises(SystemExit, match="ZeroDivisionError: division by zero"), running(job):
+    job = SimpleNamespace(log=["logs/fit.log"], params=SimpleNamespace(job=1))
+    with pytest.raises(SystemExit, match="ZeroDivisionError: division by zero"), running(job, int):
         for number in progress.progress([1, 0], "folds"):
             print(1 / number)
     assert capsys.readouterr().err == "fit: 1 of 2 folds done\n"

@@ -3,15 +3,22 @@
 from importlib import import_module
 from typing import Any
 
-# Imported on first use: most workflow jobs need none of these, and each job is a new process.
-_HOMES = {
+# Each public name's module. They are imported on first use: most jobs need none of them, and each is a new process.
+HOMES = {
+    "run_study": "api",
+    "Results": "results",
+    "load_model": "prediction.model",
+    "Model": "prediction.model",
+    "InputError": "core.errors",
+    "VAHLPlus": "models.plus.estimator",
+    "VAHL": "models.vahl.estimator",
+    "CompleteCaseVAHL": "models.vahl.variants",
+    "EuclideanVAHL": "models.vahl.variants",
     "Availability": "models.rivals.availability",
     "Boosting": "models.rivals.boosting",
     "CompleteCaseSVM": "models.rivals.complete",
-    "CompleteCaseVAHL": "models.vahl.variants",
     "ElasticNetLogistic": "models.rivals.logistic",
     "EMImputedSVM": "models.rivals.imputed",
-    "EuclideanVAHL": "models.vahl.variants",
     "IMSF": "models.rivals.imsf",
     "ISFS": "models.rivals.isfs",
     "KNNImputedSVM": "models.rivals.imputed",
@@ -19,19 +26,17 @@ _HOMES = {
     "MultiKernelSVM": "models.rivals.complete",
     "SubsetEnsemble": "models.rivals.ensemble",
     "SVDImputedSVM": "models.rivals.imputed",
-    "VAHL": "models.vahl.estimator",
-    "VAHLPlus": "models.plus.estimator",
     "ZeroImputedSVM": "models.rivals.imputed",
     "solve_rgep": "spectral.solver",
     "sparse_codes": "models.vahl.hypergraph.codes",
 }
-__all__ = list(_HOMES)
+__all__ = list(HOMES)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in HOMES:
         raise AttributeError(f"module 'viewalign' has no attribute {name!r}")
-    return getattr(import_module(f"viewalign.{_HOMES[name]}"), name)
+    return getattr(import_module(f"viewalign.{HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

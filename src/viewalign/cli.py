@@ -18,7 +18,10 @@ PASSES_OPTIONS_ON = {"ignore_unknown_options": True}
 
 
 class PlainErrors(click.Group):
+    """Shows a fault in the input as one message, with no traceback."""
+
     def invoke(self, ctx: click.Context) -> Any:
+        """Run the subcommand."""
         try:
             return super().invoke(ctx)
         except (InputError, OSError) as error:
@@ -44,8 +47,8 @@ def init(folder: Path) -> None:
 @click.argument("config", type=FILE)
 def check(config: Path) -> None:
     """Validate every input, and count the subjects per class, pattern and view."""
+    from viewalign.orchestration.config_file import make_plan
     from viewalign.plan.overview import describe
-    from viewalign.plan.study import make_plan
 
     click.echo(describe(make_plan(config)))
 
@@ -70,7 +73,9 @@ def submit(config: Path, account: str | None, partition: str | None, snakemake_o
     if not find_spec("snakemake_executor_plugin_slurm"):
         raise InputError("Submitting needs viewalign's `slurm` extra.")
     named = [f"slurm_{key}={value!r}" for key, value in (("account", account), ("partition", partition)) if value]
-    resources = ["--default-resources", *named] * bool(named) + ["--slurm-no-account"] * (not account)
+    resources = ["--default-resources", *named] if named else []
+    if not account:
+        resources.append("--slurm-no-account")
     _snakemake(config, *resources, "--profile", str(WORKFLOW / "workflow/profiles/slurm"), *snakemake_options)
 
 
@@ -105,13 +110,13 @@ def predict(model: Path, tables: dict[str, Path], images: dict[str, Path], subje
     """Score new subjects, with whichever modalities each one has."""
     from viewalign.core.files import write_tsv
     from viewalign.core.progress import show_progress
-    from viewalign.prediction.model_file import load_model
+    from viewalign.prediction.model_file import read_model
     from viewalign.prediction.predict import predict
 
     if out.resolve() in {path.resolve() for path in (model, subjects, *tables.values()) if path}:
         raise InputError(f"--out {out} would overwrite an input.")
     show_progress()
-    table, notes = predict(load_model(model), tables, images, subjects)
+    table, notes = predict(read_model(model), tables, images, subjects)
     write_tsv(table, out)
     for note in notes:
         click.echo(f"Note: {note}", err=True)

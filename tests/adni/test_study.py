@@ -6,7 +6,7 @@ import pytest
 
 from support import viewalign
 from viewalign.core.errors import InputError
-from viewalign.plan.study import make_plan
+from viewalign.orchestration.config_file import make_plan
 from viewalign.readers.adni.study import write_adni_study
 
 # RID: diagnosis by visit, and the label that follows.

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from support import edit_config, read_tsv, run_study, shown_commands, viewalign, write_study
+from support import edit_config, read_tsv, run_workflow, shown_commands, viewalign, write_study
 from viewalign.orchestration.paths import WORKFLOW
 from viewalign.simulate.heads import pet_of, scanned, template_head
 
@@ -63,7 +63,7 @@ def test_the_study_finishes_and_gets_the_local_runs_predictions(folder):
     assert read_tsv(folder / "on_slurm/qc.tsv").status.tolist() == ["passed", "passed"]
     assert read_tsv(folder / "on_slurm/features/PET.tsv").shape == (1, 91)
 
-    run_study(folder / "config.yaml")
+    run_workflow(folder / "config.yaml")
     local, remote = (
         read_tsv(folder / name / "predictions.tsv").query("method == 'vahl'") for name in ("results", "on_slurm")
     )
@@ -76,7 +76,7 @@ def test_each_environment_has_all_that_its_scripts_import(folder):
         "imaging": [
             "viewalign.imaging.native.t1",
             "viewalign.imaging.native.pet",
-            "viewalign.config.images",
+            "viewalign.imaging.jobs",
             "deepbet.bet",
         ]
     }
@@ -84,7 +84,7 @@ def test_each_environment_has_all_that_its_scripts_import(folder):
     needs["viewalign"] = [
         line.split()[1] for text in scripts for line in text.splitlines() if line.startswith("from viewalign")
     ]
-    needs["viewalign"] += ["viewalign.models.registry", "viewalign.orchestration.experiment", "openpyxl"]
+    needs["viewalign"] += ["viewalign.models.registry", "viewalign.models.own", "openpyxl"]
     built = {path.read_text(): path.with_suffix("") for path in (folder / "on_slurm/.snakemake/conda").glob("*.yaml")}
     for name, modules in needs.items():
         python = built[(WORKFLOW / f"envs/{name}.yaml").read_text()] / "bin/python"

@@ -2,7 +2,7 @@ import nibabel as nib
 import numpy as np
 import pytest
 
-from support import block_atlas, read_tsv, run_study, save_image, viewalign, write_image_study
+from support import block_atlas, read_tsv, run_workflow, save_image, viewalign, write_image_study
 
 
 def test_a_failed_scan_stops_the_run_until_it_is_excluded_and_the_others_work_is_kept(tmp_path):
@@ -26,7 +26,7 @@ def test_a_failed_scan_stops_the_run_until_it_is_excluded_and_the_others_work_is
     assert page.index("P007") < page.index("P020") < page.index("P000")
     assert page.count("data:image/jpeg") == 29
 
-    (batch,) = (job for job in run_study(prepare(exclude_subjects=["P007"])) if job.startswith("template_scans"))
+    (batch,) = (job for job in run_workflow(prepare(exclude_subjects=["P007"])) if job.startswith("template_scans"))
     assert "Measuring" not in (results / f"logs/{batch}.log").read_text()
     features = read_tsv(results / "features/PET.tsv").set_index("subject_id")
     assert features.shape == (29, 4) and "P007" not in features.index

@@ -5,9 +5,8 @@ import pandas as pd
 import pytest
 
 from support import edit_config, write_study
-from viewalign.core.features import design_matrix
-from viewalign.evaluation.cross_validation import Experiment, cross_validate
-from viewalign.plan.study import make_plan
+from viewalign.orchestration.config_file import make_plan
+from viewalign.plan.work import list_work
 
 METHODS = ["vahl_plus", "vahl", "logistic", "boosting"]
 FILES = ("subjects.csv", "mri.csv", "csf.csv")
@@ -31,18 +30,11 @@ def edit_table(path, change):
 
 def scores(config):
     plan = make_plan(config)
-    (task,) = plan.tasks.values()
-    X, columns = design_matrix({name: table.features for name, table in plan.cohort.tables.items()}, task.subjects)
-    experiments = {
-        name: Experiment(method.estimator.configured(modalities=columns), X, method.grid)
-        for name, method in plan.methods.items()
-    }
-    return pd.DataFrame(
-        {
-            name: np.concatenate([fold.outcome.scores for fold in cross_validate(each, task.y, task.splits[1])])
-            for name, each in experiments.items()
-        }
-    )
+    features, found = plan.cohort.features, {}
+    for method in list_work(plan).methods:
+        run = method.repeats[0].run(features, [job.run(features) for job in method.hypergraphs])
+        found[run.method] = np.concatenate([fold.prediction.scores for fold in run.folds])
+    return pd.DataFrame(found)
 
 
 @pytest.fixture(scope="module")

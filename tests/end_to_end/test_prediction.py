@@ -9,10 +9,10 @@ import yaml
 from click.testing import CliRunner
 from sklearn.metrics import roc_auc_score
 
-from support import edit_config, read_tsv, run_study, write_image_study
+from support import edit_config, read_tsv, run_workflow, write_image_study
 from viewalign.cli import main
 from viewalign.core.errors import InputError
-from viewalign.plan.study import make_plan
+from viewalign.orchestration.config_file import make_plan
 
 
 def write_two_cohorts(folder):
@@ -46,7 +46,7 @@ def write_two_cohorts(folder):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     config = write_two_cohorts(tmp_path_factory.mktemp("two"))
-    run_study(config)
+    run_workflow(config)
     (config.parent / "atlas.nii").unlink()  # the model must stand alone
     return config.parent
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from support import block_atlas, edit_config, run_study, save_image, start_viewalign, viewalign, write_image_study
+from support import block_atlas, edit_config, run_workflow, save_image, start_viewalign, viewalign, write_image_study
 from viewalign.orchestration.paths import WORKFLOW
 
 SUMMARIES = {"metrics", "report"}
@@ -31,7 +31,7 @@ def finished(tmp_path_factory):
         controls=False,
         views=[["MRI"], ["PET"], ["MRI", "CSF"]],
     )
-    run_study(config)
+    run_workflow(config)
     return config.parent
 
 
@@ -41,7 +41,7 @@ def study(finished, tmp_path):
 
 
 def due(study):
-    return run_study(study, "--dry-run")
+    return run_workflow(study, "--dry-run")
 
 
 def change_csf(study):
@@ -112,6 +112,7 @@ def test_a_changed_setting(study, settings, jobs):
     [
         (None, set()),
         ("report/methods.py", {"report"}),
+        ("report/templates/report.html", {"report", "qc"}),
         ("models/rivals/logistic.py", {LOGISTIC} | SUMMARIES),
         ("models/vahl/hypergraph/events.py", {VAHL} | hypergraphs("MRI", "PET", "MRI+CSF") | SUMMARIES),
     ],
@@ -154,7 +155,7 @@ def test_after_changes_and_a_kill_the_results_are_those_of_a_fresh_run_beside_it
         '[{"task": "AD_'
     )
 
-    assert not [job for job in run_study(study) if job.startswith(("features", "template_scans"))]
+    assert not [job for job in run_workflow(study) if job.startswith(("features", "template_scans"))]
     measured = [
         line
         for log in (study.parent / "results/logs/template_scans/PET").iterdir()

@@ -3,7 +3,7 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from support import block_atlas, edit_config, read_tsv, run_study, write_image_study
+from support import block_atlas, edit_config, read_tsv, run_workflow, write_image_study
 
 
 def test_both_tables_the_headline_and_the_maps(tmp_path):
@@ -13,7 +13,7 @@ def test_both_tables_the_headline_and_the_maps(tmp_path):
     modalities = yaml.safe_load(config.read_text())["modalities"] | {"CSF": {"table": "csf.csv"}}
     spectral = {"primary": "PET", "secondary": "CSF", "supplementary": "MRI", "target": "memory", "p": [2, 3]}
     edit_config(config, modalities=modalities, spectral=spectral)
-    run_study(config)
+    run_workflow(config)
 
     tables = tmp_path / "results/spectral/tables"
     for name in ("classification", "regression"):

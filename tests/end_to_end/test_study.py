@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from support import edit_config, read_tsv, run_study, viewalign, write_study
+from support import edit_config, read_tsv, run_workflow, viewalign, write_study
 from viewalign import VAHL
 from viewalign.orchestration.paths import WORKFLOW
 
@@ -17,7 +17,7 @@ from viewalign.orchestration.paths import WORKFLOW
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
     config = write_study(tmp_path_factory.mktemp("study") / "a {folder} with 'quotes'")
-    run_study(config)
+    run_workflow(config)
     return config.parent
 
 
@@ -67,7 +67,7 @@ def test_on_fixed_splits_flipped_labels_leave_their_folds_scores_identical(finis
     subjects = pd.read_csv(copy.parent / "subjects.csv")
     subjects["label"] = subjects.label.mask(splits.fold == 1, subjects.label.map({"AD": "NC", "NC": "AD"}))
     subjects.to_csv(copy.parent / "subjects.csv", index=False)
-    run_study(copy)
+    run_workflow(copy)
     before, after = (read_tsv(folder / "results/predictions.tsv") for folder in (finished, copy.parent))
     held_out = before.fold == 1
     assert after.y_true[held_out].equals(1 - before.y_true[held_out])

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from support import edit_config, read_tsv, run_study, write_study
+from support import edit_config, read_tsv, run_workflow, write_study
 from viewalign.core.files import file_name
 
 TASK, MODALITY, SITE = "<script>alert(1)</script> $x^$", "../=cmd() 'a' {b}", "<b>$_$</b>"
@@ -32,7 +32,7 @@ def results(tmp_path_factory):
         subgroups=["site", "age"],
         evaluation={"group": "site", "leave_one_group_out": True, "inner_folds": 2, "permutations": 19},
     )
-    run_study(config)
+    run_workflow(config)
     return folder / "results"
 
 
@@ -58,7 +58,7 @@ def test_sites_of_one_class_each_give_no_auc_and_no_claim_about_chance(tmp_path)
     subjects.assign(site=site).to_csv(tmp_path / "subjects.csv", index=False)
     evaluation = {"group": "site", "leave_one_group_out": True, "inner_folds": 2, "permutations": 1}
     edit_config(config, methods=["logistic"], controls=False, evaluation=evaluation)
-    run_study(config)
+    run_workflow(config)
     answer = read_tsv(tmp_path / "results/figures/answer.tsv").set_index("metric")["mean"]
     assert answer[["AUC", "permutation p"]].isna().all() and answer["SEN"] > 0.5
     assert "no fold holds both classes" in (page := (tmp_path / "results/report.html").read_text())

@@ -1,27 +1,35 @@
 import numpy as np
 import pytest
+from sklearn.linear_model import LinearRegression
 
-from support import MODALITIES, incomplete_cohort
+from support import as_cohort, incomplete_cohort
 from viewalign.core.folds import Split, draw_folds
-from viewalign.evaluation.cross_validation import Experiment, cross_validate, permuted_auc
-from viewalign.evaluation.metrics import auc
+from viewalign.core.target import TwoClasses
+from viewalign.evaluation.cross_validation import cross_validate
+from viewalign.evaluation.experiment import MethodExperiment
+from viewalign.evaluation.permutation import permuted_metric, shuffled
+from viewalign.evaluation.scorers.two_classes import auc
 from viewalign.models.base import Method
 from viewalign.models.registry import METHODS
+
+ONE = {"all": slice(None)}
 
 
 @pytest.mark.parametrize("name", METHODS)
 def test_flipping_a_held_out_folds_labels_leaves_its_scores_identical(name):
     X, y = incomplete_cohort(120)
     folds = draw_folds(y, 3, [0])
-    method = METHODS[name].estimator.configured(modalities=MODALITIES)
     grid = {setting: values[len(values) // 2 :][:2] for setting, values in METHODS[name].default_grid(3).items()}
-    experiment = Experiment(method, X, grid, nuisance=np.random.default_rng(0).normal(size=(120, 1)))
+    cohort = as_cohort(X, confounders=np.random.default_rng(0).normal(size=(120, 1)))
+    experiment = MethodExperiment(METHODS[name].estimator, cohort, grid)
     plain, flipped = (
-        cross_validate(experiment, labels, Split(folds, 2, [0])) for labels in (y, np.where(folds == 2, 1 - y, y))
+        cross_validate(experiment, TwoClasses(labels), Split(folds, 2, [0]))
+        for labels in (y, np.where(folds == 2, 1 - y, y))
     )
-    np.testing.assert_array_equal(plain[1].outcome.scores, flipped[1].outcome.scores)
+    np.testing.assert_array_equal(plain[1].prediction.scores, flipped[1].prediction.scores)
+    np.testing.assert_array_equal(plain[1].tuning, flipped[1].tuning)
     assert plain[1].chosen == flipped[1].chosen
-    assert not np.array_equal(plain[0].outcome.scores, flipped[0].outcome.scores)
+    assert not np.array_equal(plain[0].prediction.scores, flipped[0].prediction.scores)
 
 
 class OneColumn(Method):
@@ -36,14 +44,64 @@ class OneColumn(Method):
         return X[:, self.column]
 
 
+def spy_on_training():
+    """A method whose one feature is the row number, and the rows, features and groups of each of its fits."""
+    fits = []
+
+    class Spy(OneColumn):
+        def train(self, X, target, groups=None):
+            fits.append((X, target.values, groups))
+            return super().train(X, target)
+
+    return Spy(), fits
+
+
 def test_settings_are_chosen_on_the_training_subjects_alone():
     y = np.tile([0, 1], 30)
     folds = np.repeat([1, 2], 30)
     # Column 0 is right in fold 1 and wrong in fold 2; column 1 the other way round.
     X = np.column_stack([np.where(folds == 1, y, -y), np.where(folds == 2, y, -y)]).astype(float)
-    results = cross_validate(Experiment(OneColumn(), X, {"column": [0, 1]}), y, Split(folds, 3, [0]))
+    experiment = MethodExperiment(OneColumn(), as_cohort(X, ONE), {"column": [0, 1]})
+    results = cross_validate(experiment, TwoClasses(y), Split(folds, 3, [0]))
     assert [result.chosen["column"] for result in results] == [1, 0]
-    assert [point["AUC"] for point in results[0].inner_auc] == [0, 1]
+    assert results[0].tuning == [0, 1]
+    np.testing.assert_array_equal(results[0].prediction.scores, X[folds == 1, 1])
+
+
+def test_every_fit_gets_its_own_rows_labels_and_groups_and_no_row_that_it_scores():
+    rng = np.random.default_rng(0)
+    y, groups = rng.integers(2, size=60), np.arange(60) // 3
+    method, fits = spy_on_training()
+    split = Split(draw_folds(y, 2, [0], groups), 2, [0], groups)
+    cohort = as_cohort(np.tile(np.arange(60.0), (2, 1)).T, ONE)
+    cross_validate(MethodExperiment(method, cohort, {"column": [0, 1]}), TwoClasses(y), split)
+    rows = [X[:, 0].astype(int) for X, _, _ in fits]
+    for own, (_, labels, given) in zip(rows, fits, strict=True):
+        np.testing.assert_array_equal(labels, y[own])
+        np.testing.assert_array_equal(given, groups[own])
+        assert set(np.bincount(groups[own])) <= {0, 3}
+    first_inner, second_inner, outer = rows[0], rows[2], rows[-2]
+    assert sorted([*first_inner, *second_inner]) == outer.tolist() == np.flatnonzero(split.folds != 1).tolist()
+
+
+def test_confounders_are_regressed_out_by_the_training_rows_alone():
+    rng = np.random.default_rng(0)
+    y, folds, age = np.tile([0, 1], 20), np.repeat([1, 2], 20), rng.normal(70, 5, (40, 1))
+    X = rng.normal(size=(40, 2)) + np.where(folds == 1, 3, -1)[:, None] * (age - 70)
+    method, fits = spy_on_training()
+    experiment = MethodExperiment(method, as_cohort(X, ONE, confounders=age), {"column": [0, 1]})
+    first = cross_validate(experiment, TwoClasses(y), Split(folds, 2, [0]))[0]
+    line = LinearRegression().fit(age[folds == 2], X[folds == 2])
+    expected = (X - line.predict(age) + X[folds == 2].mean(axis=0))[folds == 1]
+    np.testing.assert_allclose(first.prediction.scores, expected[:, first.chosen["column"]], atol=1e-6)
+    inner = Split(folds, 2, [0]).inner(1, TwoClasses(y[folds == 2]))
+    np.testing.assert_allclose(LinearRegression().fit(age[folds == 2][inner != 1], fits[0][0]).coef_, 0, atol=1e-6)
+
+
+def test_a_score_that_is_no_number_is_a_failure():
+    X, y = incomplete_cohort(30)
+    with pytest.raises(ArithmeticError, match="not a finite number"):
+        mean_auc(MethodExperiment(OneColumn(column=11), as_cohort(X)), y)
 
 
 def test_folds_are_stratified_and_seeded():
@@ -59,37 +117,51 @@ def test_groups_stay_together_in_outer_and_inner_folds(n_groups):
     rng = np.random.default_rng(0)
     y, groups = rng.integers(2, size=120), rng.integers(n_groups, size=120)
     split = Split(draw_folds(y, 4, [0], groups), 5, [0], groups)
-    for folds in (split.folds, *(split.inner(y, fold) for fold in split.numbers)):
-        assert len(set(folds)) >= 4
-        assert all(len(set(folds[groups == group])) == 1 for group in set(groups))
+    training = split.folds != 1
+    for folds, own in ((split.folds, groups), (split.inner(1, TwoClasses(y[training])), groups[training])):
+        assert len(set(folds)) >= 3
+        assert all(len(set(folds[own == group])) == 1 for group in set(own))
 
 
 def mean_auc(experiment, y):
-    results = cross_validate(experiment, y, Split(draw_folds(y, 5, [0]), 2, [0]))
-    return np.mean([auc(y[result.held_out], result.outcome.scores) for result in results])
+    results = cross_validate(experiment, TwoClasses(y), Split(draw_folds(y, 5, [0]), 2, [0]))
+    return np.mean([auc(y[result.held_out], result.prediction.scores) for result in results])
 
 
-@pytest.mark.parametrize("name", ["vahl", "logistic", "boosting", "msc"])
+@pytest.mark.parametrize("name", ["vahl_plus", "vahl", "logistic", "boosting", "msc"])
 def test_an_effect_of_age_alone_vanishes_when_age_is_regressed_out_and_a_real_one_stays(name):
     noise, y = incomplete_cohort(400, shift=0)
     age = np.random.default_rng(1).normal(70 + 8 * y, 5)[:, None]
-    method = METHODS[name].estimator.configured(modalities=MODALITIES)
     aged = noise + 0.2 * age
-    assert mean_auc(Experiment(method, aged, {}), y) > 0.75
-    assert abs(mean_auc(Experiment(method, aged, {}, nuisance=age), y) - 0.5) < 0.08
-    assert mean_auc(Experiment(method, aged + 2 * y[:, None] * np.tile([1, -1], 6), {}, nuisance=age), y) > 0.8
+
+    def found(X, **more):
+        return mean_auc(MethodExperiment(METHODS[name].estimator, as_cohort(X, **more)), y)
+
+    assert found(aged) > 0.75
+    assert abs(found(aged, confounders=age) - 0.5) < 0.08
+    assert found(aged + 2 * y[:, None] * np.tile([1, -1], 6), confounders=age) > 0.8
 
 
 def test_complete_case_methods_cover_only_complete_cases():
     X, y = incomplete_cohort(120)
     for name in ("svm", "mk_svm", "vahl_complete"):
-        experiment = Experiment(METHODS[name].estimator.configured(modalities=MODALITIES), X, {})
-        scored = [result.held_out for result in cross_validate(experiment, y, Split(draw_folds(y, 3, [0]), 2, [0]))]
-        np.testing.assert_array_equal(np.sort(np.concatenate(scored)), np.flatnonzero(~np.isnan(X).any(axis=1)))
+        experiment = MethodExperiment(METHODS[name].estimator, as_cohort(X))
+        results = cross_validate(experiment, TwoClasses(y), Split(draw_folds(y, 3, [0]), 2, [0]))
+        scored = np.concatenate([result.held_out for result in results])
+        np.testing.assert_array_equal(np.sort(scored), np.flatnonzero(~np.isnan(X).any(axis=1)))
 
 
 def test_shuffled_labels_give_chance():
     X, y = incomplete_cohort(120)
-    experiment = Experiment(METHODS["zero"].estimator.configured(modalities=MODALITIES), X, {})
-    aucs = [permuted_auc(experiment, y, Split(draw_folds(y, 3, [0]), 2, [0]), number) for number in range(20)]
+    experiment = MethodExperiment(METHODS["zero"].estimator, as_cohort(X))
+    split = Split(draw_folds(y, 3, [0]), 2, [0])
+    aucs = [permuted_metric(experiment, TwoClasses(y), split, number) for number in range(20)]
     assert len(set(aucs)) > 15 and abs(np.mean(aucs) - 0.5) < 0.05 and max(aucs) < mean_auc(experiment, y)
+
+
+def test_a_shuffle_keeps_each_sites_share_of_cases():
+    rng, site = np.random.default_rng(0), np.arange(120) % 6
+    y = (rng.random(120) < (site + 1) / 7).astype(int)
+    moved = shuffled(TwoClasses(y), Split(site // 2 + 1, 2, [0], site), 0).values
+    assert not np.array_equal(moved, y)
+    np.testing.assert_array_equal(np.bincount(site, moved), np.bincount(site, y))

@@ -2,17 +2,16 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from sklearn.metrics import roc_auc_score
+from sklearn import metrics
+from sklearn.calibration import calibration_curve
 
-from viewalign.evaluation.statistics import (
-    compare,
-    corrected_test,
-    holm,
-    intervals,
-    mcnemar,
-    permutation_p,
-    within_subgroup,
-)
+from viewalign.core.target import Numeric, TwoClasses
+from viewalign.evaluation.comparison import compare
+from viewalign.evaluation.external import bootstrap_intervals
+from viewalign.evaluation.scorers import SCORERS
+from viewalign.evaluation.statistics import corrected_test, holm, mcnemar, permutation_p
+
+SCORER = SCORERS[TwoClasses.kind]
 
 
 def predictions(repeats=1):
@@ -20,7 +19,7 @@ def predictions(repeats=1):
     y = np.tile([0, 1], 50)
     base = pd.DataFrame({"task": "t", "fold": np.arange(100) // 20, "subject_id": np.arange(100), "y_true": y})
     methods = [
-        base.assign(method=name, score=rng.normal(size=100) + shift * (y - 0.5)) for name, shift in (("a", 2), ("b", 1))
+        base.assign(method=name, score=rng.normal(size=100) + shift * (y - 0.3)) for name, shift in (("a", 2), ("b", 1))
     ]
     table = pd.concat(
         [method.assign(repeat=repeat) for method in methods for repeat in range(repeats)], ignore_index=True
@@ -28,12 +27,59 @@ def predictions(repeats=1):
     return table.assign(y_pred=(table.score > 0).astype(int))
 
 
+def fold_aucs(table):
+    return np.array([metrics.roc_auc_score(fold.y_true, fold.score) for _, fold in table.groupby(["repeat", "fold"])])
+
+
+def test_metrics_agree_with_scikit_learn_even_with_tied_scores():
+    rng = np.random.default_rng(0)
+    y = rng.integers(2, size=80)
+    scores = (rng.normal(size=80) + y).round()
+    called = (scores > 0).astype(int)
+    assert SCORER.measure(pd.DataFrame(SCORER.columns(TwoClasses(y), scores))) == pytest.approx(
+        {
+            "ACC": metrics.accuracy_score(y, called),
+            "SEN": metrics.recall_score(y, called),
+            "SPE": metrics.recall_score(y, called, pos_label=0),
+            "BAC": metrics.balanced_accuracy_score(y, called),
+            "PPV": metrics.precision_score(y, called),
+            "NPV": metrics.precision_score(y, called, pos_label=0),
+            "AUC": metrics.roc_auc_score(y, scores),
+        }
+    )
+
+
+def test_a_numeric_target_is_judged_by_correlation_and_tuned_by_r2():
+    rng, scorer = np.random.default_rng(0), SCORERS[Numeric.kind]
+    y = rng.normal(size=30)
+    scores = y + rng.normal(size=(2, 30))
+    assert scorer.discrimination(Numeric(y), scores)[1] == pytest.approx(stats.pearsonr(y, scores[1]).statistic)
+    tuning = scorer.tuning_score([Numeric(y[:10]), Numeric(y[10:])], [scores[:, :10], scores[:, 10:]])
+    assert tuning == pytest.approx([metrics.r2_score(y, row) for row in scores])
+
+
+def test_an_undefined_metric_is_left_out_of_the_mean_not_counted_as_zero():
+    rows = {"fold": [1, 1, 2, 2], "y_true": [1, 0, 1, 0], "y_pred": [1, 0, 0, 0], "score": [1, -1, -2, -1]}
+    summary = SCORER.summarise(pd.DataFrame(rows).assign(subject_id=range(4), repeat=1)).set_index("metric")
+    assert summary["mean"][["PPV", "ACC", "AUC"]].tolist() == [1, 0.75, 0.5]
+    assert summary.sd["AUC"] == pytest.approx(0.5**0.5)
+    assert np.isnan(summary.sd["PPV"])
+
+
 def test_the_corrected_test_is_a_t_test_with_a_wider_error():
     values = np.random.default_rng(0).normal(0.3, 1, 30)
     t = stats.ttest_1samp(values, 0).statistic / np.sqrt(1 + 30 / 9)
     result = corrected_test(np.append(values, np.nan), n_folds=10)
-    assert result["p"] == pytest.approx(2 * stats.t.sf(abs(t), 29))
-    assert result["high"] == pytest.approx(values.mean() * (1 + 2.04523 / t), rel=1e-5)
+    assert result.p == pytest.approx(2 * stats.t.sf(abs(t), 29))
+    assert result.high == pytest.approx(values.mean() * (1 + 2.04523 / t), rel=1e-5)
+
+
+def test_an_interval_has_the_correction_for_shared_training_subjects():
+    table = predictions(repeats=4).query("method == 'b'")
+    aucs = fold_aucs(table)
+    margin = stats.t.ppf(0.975, 19) * aucs.std(ddof=1) * np.sqrt(1 / 20 + 1 / 4)
+    row = SCORER.summarise(table).set_index("metric").loc["AUC"]
+    assert (row.low, row.high) == pytest.approx((aucs.mean() - margin, aucs.mean() + margin))
 
 
 def test_known_answers():
@@ -43,8 +89,22 @@ def test_known_answers():
     assert np.isnan(permutation_p(np.nan, [np.nan] * 99))
 
 
+def test_a_comparison_is_the_first_method_less_the_other_pair_by_pair():
+    table = predictions(repeats=2)
+    a, b = table[table.method == "a"], table[table.method == "b"]
+    differences = fold_aucs(a) - fold_aucs(b)
+    both = pd.concat([a, b.sample(frac=1, random_state=0), b.assign(method="c")])
+    row = compare(both, SCORER, "a", ["b", "c"]).iloc[0]
+    assert row["AUC difference"] == pytest.approx(differences.mean()) and differences.mean() > 0.05
+    margin = stats.t.ppf(0.975, 9) * differences.std(ddof=1) * np.sqrt(1 / 10 + 1 / 4)
+    assert (row.low, row.high) == pytest.approx((differences.mean() - margin, differences.mean() + margin))
+    first, second = ((rows.y_true == rows.y_pred).to_numpy()[:100] for rows in (a, b))
+    assert row["McNemar p"] == pytest.approx(stats.binomtest(sum(first & ~second), sum(first != second)).pvalue)
+    assert (row["p (Holm)"], row["McNemar p (Holm)"]) == pytest.approx((2 * row.p, 2 * row["McNemar p"]))
+
+
 def test_repeats_are_never_counted_as_new_subjects():
-    once, often = (compare(predictions(repeats), "a", ["b"]).iloc[0] for repeats in (1, 50))
+    once, often = (compare(predictions(repeats), SCORER, "a", ["b"]).iloc[0] for repeats in (1, 50))
     assert often["McNemar p"] == once["McNemar p"]
     assert often.high - often.low > 0.4 * (once.high - once.low)
 
@@ -52,17 +112,46 @@ def test_repeats_are_never_counted_as_new_subjects():
 def test_methods_are_compared_on_the_subjects_that_they_share():
     table = predictions()
     partial = table[(table.method == "a") & (table.subject_id % 4 < 2)].assign(method="part")
-    row = compare(pd.concat([table, partial]), "a", ["part"]).iloc[0]
+    row = compare(pd.concat([table, partial]), SCORER, "a", ["part"]).iloc[0]
     assert (row.subjects, row["AUC difference"], row.p, row["McNemar p"]) == (50, 0, 1, 1)
 
 
 def test_a_perfect_score_still_has_an_interval():
-    table = predictions()
-    row = intervals(table.assign(score=table.y_true)).query("metric == 'AUC'").iloc[0]
+    table = predictions().query("method == 'a'")
+    row = SCORER.summarise(table.assign(score=table.y_true)).query("metric == 'AUC'").iloc[0]
     assert (row["mean"], row.low, row.high) == pytest.approx((1, 0.025 ** (1 / 50), 1))
 
 
-def test_a_subgroups_auc_ignores_shifts_between_folds():
+def test_a_subgroups_figures_agree_with_scikit_learn_and_ignore_shifts_between_folds():
     table = predictions().query("method == 'a'")
-    expected = np.mean([roc_auc_score(fold.y_true, fold.score) for _, fold in table.groupby("fold")])
-    assert within_subgroup(table.assign(score=table.score + 100 * table.fold))["AUC"] == pytest.approx(expected)
+    found = SCORER.within_subgroup(table.assign(score=table.score + 100 * table.fold))
+    specificity, sensitivity = metrics.recall_score(table.y_true, table.y_pred, average=None)
+    assert sensitivity > specificity + 0.1
+    assert found == pytest.approx(
+        {"positive": 50, "AUC": fold_aucs(table).mean(), "SEN": sensitivity, "SPE": specificity}
+    )
+
+
+def test_the_area_under_the_drawn_roc_curve_is_the_auc():
+    table = predictions().query("method == 'b'")
+    curve = SCORER.curves(table)["roc"]
+    assert np.trapezoid(curve, curve.index) == pytest.approx(fold_aucs(table).mean(), abs=0.01)
+
+
+def test_calibration_agrees_with_scikit_learn():
+    rng = np.random.default_rng(0)
+    probability = rng.random(200)
+    y = (rng.random(200) < probability**2).astype(int)
+    found = SCORER.calibration(TwoClasses(y), probability)
+    observed, predicted = calibration_curve(y, probability, n_bins=10, strategy="quantile")
+    np.testing.assert_allclose(found.bins[["predicted", "observed"]].T, [predicted, observed])
+    assert found.brier == pytest.approx(metrics.brier_score_loss(y, probability))
+    assert found.brier_of_prevalence == pytest.approx(metrics.brier_score_loss(y, np.full(200, y.mean())))
+
+
+def test_an_external_interval_is_as_wide_as_the_binomial_one():
+    rng, y = np.random.default_rng(0), np.repeat([0, 1], 200)
+    scores = rng.normal(y - 0.3)
+    row = bootstrap_intervals(TwoClasses(y), scores, np.full(400, 0.5)).set_index("metric").loc["SEN"]
+    expected = stats.binomtest(int(np.sum(scores[y == 1] > 0)), 200).proportion_ci(method="wilson")
+    assert (row.low, row.high) == pytest.approx(tuple(expected), abs=0.012)

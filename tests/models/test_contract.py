@@ -1,5 +1,6 @@
 """What every estimator promises."""
 
+import inspect
 import pickle
 
 import numpy as np
@@ -12,8 +13,10 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
 import viewalign
-from support import MODALITIES, incomplete_cohort
-from viewalign.models.base import UNLABELLED, Trial
+from support import MODALITIES, as_cohort, incomplete_cohort
+from viewalign.core.target import TwoClasses
+from viewalign.evaluation.experiment import MethodExperiment
+from viewalign.models.base import Trial
 from viewalign.models.registry import METHODS
 
 X, y = incomplete_cohort(150)
@@ -91,6 +94,28 @@ def test_it_works_in_a_pipeline_and_a_grid_search(name, method):
 
 def test_batched_trials_equal_plain_fits(name, method):
     grid = [{key: values[pick] for key, values in METHODS[name].default_grid(3).items()} for pick in (-1, 1)]
-    trial = Trial(np.where(np.arange(150) < 110, y, UNLABELLED), np.arange(110, 150), grid)
-    for point, outcome in zip(grid, method.run_trials(X, [trial], {})[0], strict=True):
-        np.testing.assert_allclose(outcome.scores, scores(method.configured(**point)), atol=1e-7)
+    trial = Trial(np.arange(110), TwoClasses(y[TRAIN]), np.arange(110, 150), grid)
+    for point, prediction in zip(grid, MethodExperiment(method, as_cohort(X)).run([trial])[0], strict=True):
+        np.testing.assert_allclose(prediction.scores, scores(method.at(point)), atol=1e-7)
+
+
+def test_only_a_transductive_method_takes_minus_one_as_unlabelled(method):
+    partly = np.where(np.arange(150) < 110, y, -1)
+    if method.transductive:
+        assert method.fit(X, partly).classes_.tolist() == [0, 1]
+    else:
+        with pytest.raises(ValueError, match="binary"):
+            method.fit(X, partly)
+
+
+def test_its_docstring_explains_every_parameter(method):
+    assert [name for name in method.get_params() if f"\n{name} : " not in inspect.getdoc(method)] == []
+
+
+@pytest.mark.parametrize(
+    "method",
+    [viewalign.IMSF(loss="logit"), viewalign.SubsetEnsemble(fusion="eror"), viewalign.MultiKernelSVM(weights=[1, 1])],
+)
+def test_a_misspelt_setting_is_refused(method):
+    with pytest.raises(ValueError, match=r"must be|needs a number"):
+        method.fit(X, y)

@@ -8,7 +8,16 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 from support import MODALITIES, incomplete_cohort
 from viewalign import VAHLPlus
 from viewalign.models.plus.fusion import Fusion
-from viewalign.models.plus.learners import PENALTIES, ViewModel, hyperedges, ridge, smooth
+from viewalign.models.plus.learners import (
+    PENALTIES,
+    HypergraphLearner,
+    KernelLearner,
+    LinearLearner,
+    hyperedges,
+    ridge,
+    smooth,
+)
+from viewalign.models.plus.training import calibrate
 
 
 @pytest.mark.parametrize("width", [5, 80])
@@ -24,7 +33,9 @@ def test_the_linear_learner_is_scikit_learns_leave_one_out_ridge(width):
 def test_the_kernel_learner_follows_kernel_ridge_on_a_ring():
     X = np.random.default_rng(0).normal(size=(300, 2))
     y = (np.linalg.norm(X, axis=1) > 1.2).astype(int)
-    scores = ViewModel.fit(X[:200], y[:200], weigh_features=False).scores(X[200:])
+    known = X[:200], y[:200] - y[:200].mean()
+    learners = LinearLearner.fit(*known), KernelLearner.fit(*known, weigh_features=False), HypergraphLearner.fit(*known)
+    scores = np.column_stack([learner.score(X[200:]) for learner in learners])
     reference = KernelRidge(alpha=0.1, kernel="rbf", gamma=0.25).fit(X[:200], y[:200]).predict(X[200:])
     assert np.corrcoef(scores[:, 1], reference)[0, 1] > 0.98
     assert [roc_auc_score(y[200:], column) > 0.95 for column in scores.T] == [False, True, True]
@@ -32,7 +43,7 @@ def test_the_kernel_learner_follows_kernel_ridge_on_a_ring():
 
 def test_smoothing_solves_its_linear_system():
     rng = np.random.default_rng(0)
-    edges, target = hyperedges(rng.normal(size=(60, 3))), rng.normal(size=60)
+    edges, target = hyperedges(rng.normal(size=(60, 3)), [5, 20]), rng.normal(size=60)
     walk = (edges.T @ edges).toarray()
     np.testing.assert_allclose(
         smooth(edges, target),
@@ -77,3 +88,48 @@ def test_a_modality_of_noise_is_ignored_and_any_one_modality_is_enough():
     }
     assert alone["MRI"].std() < 0.3 * alone["PET"].std()
     assert roc_auc_score(y[300:], alone["CSF"]) > 0.65
+
+
+def repeated_noise(people=60, copies=3):
+    """No signal, but each person's rows are nearly the same, so one of them gives away the others."""
+    rng = np.random.default_rng(0)
+    person = np.repeat(np.arange(people), copies)
+    X = rng.normal(size=(people, 30))[person] + 0.05 * rng.normal(size=(len(person), 30))
+    return X, person % 2, person
+
+
+def test_with_groups_it_does_not_mistake_recognising_a_person_for_skill():
+    X, y, person = repeated_noise()
+    strangers = np.random.default_rng(1).normal(size=(200, 30))
+    confident, humble = (VAHLPlus().fit(X, y, groups).decision_function(strangers).std() for groups in (None, person))
+    assert humble < 0.6 and confident > 1.5
+
+
+def test_calibration_recovers_a_known_slope_and_leaves_out_the_prior():
+    rng = np.random.default_rng(0)
+    y = (rng.random(40_000) < 0.2).astype(int)
+    found = calibrate(3 * rng.normal(y, 1), y)  # the log likelihood ratio is score / 3 - 1 / 2
+    assert (found.slope, found.intercept, found.prior) == pytest.approx((1 / 3, -0.5, np.log(0.25)), abs=0.03)
+
+
+def test_a_perfect_separation_of_a_few_claims_no_certainty():
+    y = np.repeat([0, 1], 8)
+    found = calibrate(2.0 * y - 1, y)
+    assert expit(found.slope + found.intercept) == pytest.approx(9 / 10, abs=1e-3)
+
+
+@pytest.mark.parametrize("share", [0.25, 0.75])
+def test_a_row_with_no_data_favours_neither_class(share):
+    X, y = incomplete_cohort(120, share=share)
+    fitted, nothing = VAHLPlus(MODALITIES).fit(X, y), np.full((1, 12), np.nan)
+    with pytest.warns(UserWarning, match="no values"):
+        assert fitted.decision_function(nothing) == 0 and fitted.predict(nothing) == 0
+        assert fitted.predict_proba(nothing)[0, 1] == pytest.approx(share)
+
+
+def test_random_state_is_taken_as_scikit_learn_takes_it():
+    X, y = incomplete_cohort(90)
+    states = None, np.random.RandomState(0), np.random.RandomState(0), 1
+    unseeded, first, second, other = (VAHLPlus(random_state=each).fit(X, y).decision_function(X) for each in states)
+    assert np.array_equal(first, second) and not np.array_equal(first, other)
+    assert np.corrcoef(unseeded, first)[0, 1] > 0.8

@@ -2,7 +2,7 @@ import pytest
 
 from support import write_image_study
 from viewalign.core.errors import InputError
-from viewalign.plan.study import make_plan
+from viewalign.orchestration.config_file import make_plan
 
 
 @pytest.mark.parametrize(

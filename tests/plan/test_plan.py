@@ -3,8 +3,9 @@ import pandas as pd
 import pytest
 
 from support import edit_config
+from viewalign.core.digests import digest
 from viewalign.core.errors import InputError
-from viewalign.plan.study import make_plan
+from viewalign.orchestration.config_file import make_plan
 
 
 def edit_table(path, change):
@@ -47,7 +48,7 @@ def test_everyone_left_out_has_a_reason(study):
     edit_table(
         study.parent / "mri.csv", lambda table: table.drop([with_csf.iloc[-1], table.index.difference(with_csf)[-1]])
     )
-    task = make_plan(study).tasks["AD_vs_NC"]
+    task = make_plan(study).tasks["AD_vs_NC"].sample
     assert task.left_out == {"no diagnosis": 1, "a diagnosis outside this task": 1, "no modality": 1, "in no view": 1}
     assert len(task.subjects) == 56
 
@@ -68,7 +69,7 @@ def test_a_view_of_one_class_is_announced(study):
 
 def test_a_fingerprint_follows_the_values_not_the_file(study):
     def fingerprints():
-        return [modality.fingerprint for modality in make_plan(study).cohort.tables.values()]
+        return [digest(features) for features in make_plan(study).cohort.features.values()]
 
     edit_table(study.parent / "csf.csv", lambda table: table.round(4))
     before = fingerprints()

@@ -4,7 +4,7 @@ import pytest
 
 from support import edit_config
 from viewalign.core.errors import InputError
-from viewalign.plan.study import make_plan
+from viewalign.orchestration.config_file import make_plan
 
 IDS = [f"P{number:03d}" for number in range(60)]
 
@@ -58,7 +58,8 @@ def test_files_as_mrtrix_and_dipy_write_them_equal_the_npz(study):
             )
         else:
             np.save(f"{path}.npy", matrix)
-    assert plan(study, secondary={"matrices": "each/{subject}.*"}).connectomes == expected.connectomes
+    found = plan(study, secondary={"matrices": "each/{subject}.*"})
+    assert found.embeddings[0].secondary.contents == expected.embeddings[0].secondary.contents
     np.savetxt(study.parent / "each/P001.csv", np.eye(5))
     with pytest.raises(InputError, match=r"P001\.csv has 5 regions, but .* has 6"):
         plan(study, secondary={"matrices": "each/{subject}.*"})

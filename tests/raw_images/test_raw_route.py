@@ -11,20 +11,21 @@ from nibabel.orientations import axcodes2ornt, ornt_transform
 from scipy import ndimage
 from scipy.spatial.transform import Rotation
 
-from support import read_tsv, run_study
+from support import read_tsv, run_workflow
+from viewalign import Model, VAHLPlus
+from viewalign.core.cohort import Cohort
 from viewalign.core.features import Features
+from viewalign.core.target import TwoClasses
 from viewalign.imaging.atlas import AAL_VERMIS, aal
 from viewalign.imaging.native.anatomy import load_anatomy
 from viewalign.imaging.native.pet import process_pet
 from viewalign.imaging.native.t1 import process_t1
 from viewalign.imaging.recipe import AtlasSource, Recipe
 from viewalign.imaging.record import recorded
-from viewalign.orchestration.model_jobs import _image_settings
-from viewalign.plan.study import make_plan
+from viewalign.orchestration.config_file import make_plan
+from viewalign.plan.final_models import image_recipe
 from viewalign.prediction.frozen import Description
-from viewalign.prediction.inputs import ModalityInput
-from viewalign.prediction.predict import predict
-from viewalign.prediction.training import freeze
+from viewalign.prediction.training import TrainingJob
 from viewalign.simulate.heads import pet_of, scanned, template_head, with_atrophy
 
 T1 = Recipe("t1", AtlasSource(), as_volumes=True)
@@ -54,7 +55,7 @@ def study(tmp_path_factory):
         "registration": {"resolution": RESOLUTION},
     }
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
-    run_study(folder / "config.yaml")
+    run_workflow(folder / "config.yaml")
     return folder, ndimage.mean(truth, head.labels, range(1, 91)) / truth[head.labels > 108].mean()
 
 
@@ -85,18 +86,18 @@ def test_predict_scores_raw_scans_as_it_does_the_studys_features_of_them(study):
     ids, y = np.array([f"S{number}" for number in range(40)]), np.arange(40) % 2
     inputs, training = {}, {}
     for name, images in make_plan(folder / "config.yaml").cohort.images.items():
-        inputs[name] = ModalityInput(images.feature_names, images=_image_settings(images, "", RESOLUTION))
+        inputs[name] = image_recipe(images, "", RESOLUTION)
         values = features(folder, name).loc["whole"].to_numpy() * rng.normal(1 + 0.03 * y[:, None], 0.1, (40, 90))
         training[name] = Features(ids, np.array(images.feature_names), values)
     description = Description("task", ["NC", "AD"], "subject_id", inputs, None, True)
-    frozen = freeze(description, training, ids, y, None, None, {}, 0)
+    model = Model(TrainingJob(description, VAHLPlus(), Cohort(ids), TwoClasses(y), None, {}).run(training))
 
     (new := folder / "new").mkdir()
     for kind in ("T1w", "pet"):
         shutil.copy(folder / f"whole_{kind}.nii.gz", new)
     scans = {"MRI": new / "{subject}_T1w.nii.gz", "PET": new / "{subject}_pet.nii.gz"}
-    from_scans, _ = predict(frozen, {}, scans, None)
-    from_tables, _ = predict(frozen, {name: folder / f"results/features/{name}.tsv" for name in scans}, {}, None)
+    from_scans = model.predict(images=scans)
+    from_tables = model.predict({name: folder / f"results/features/{name}.tsv" for name in scans})
     pd.testing.assert_frame_equal(from_scans, from_tables.query("subject_id == 'whole'").reset_index(drop=True))
 
 

@@ -20,9 +20,9 @@ def read(tmp_path):
         if text is not None:
             (tmp_path / file).write_bytes(text if isinstance(text, bytes) else text.encode())
         cohort = Subjects.read(SubjectsTable(table=tmp_path / "subjects.csv"))
-        features, _, notes = read_modality("CSF", TableModality(table=tmp_path / file, **settings), cohort)
-        table = pd.DataFrame(features.values, features.subjects, features.names)
-        table.attrs["notes"] = " ".join(map(str, notes))
+        found = read_modality("CSF", TableModality(table=tmp_path / file, **settings), cohort)
+        table = pd.DataFrame(found.features.values, found.subjects, found.feature_names)
+        table.attrs["notes"] = " ".join(map(str, found.notes))
         return table
 
     return read
@@ -154,7 +154,7 @@ def test_labels_have_one_spelling_and_blanks_stay_unknown(tmp_path):
     (tmp_path / "s.csv").write_text("subject_id,label\na,ad\nb,AD \nc,AD\nd,\ne,1\nf,1.0\ng,n/a\n")
     subjects = Subjects.read(SubjectsTable(table=tmp_path / "s.csv"))
     assert subjects.labels.tolist() == ["AD", "AD", "AD", "", "1", "1", ""]
-    assert subjects.ids[subjects.labelled(["Ad", "1"], "t")].tolist() == list("abcef")
+    assert subjects.ids[subjects.labelled(["Ad", "1"])].tolist() == list("abcef")
     assert subjects.stray_labels(["ad"])[0].subjects == ["e", "f"]
     with pytest.raises(InputError, match=r"'MCI', which nobody has in s\.csv\. Found: '1', 'AD'"):
-        subjects.labelled(["MCI"], "t")
+        subjects.require_labels(["MCI"], "t")

@@ -5,20 +5,26 @@ from pathlib import Path
 import pandas as pd
 
 from support import read_tsv
+from viewalign import load_model
 from viewalign.config.loading import load_config
-from viewalign.prediction.model_file import load_model
-from viewalign.prediction.predict import predict
 
 FORMAT_1 = Path(__file__).with_name("format1")
 
 
-def test_a_format_1_model_gives_the_scores_that_it_gave():
-    frozen = load_model(FORMAT_1 / "model.npz")
-    table, _ = predict(
-        frozen, {"MRI": FORMAT_1 / "mri.csv"}, {"PET": FORMAT_1 / "{subject}.nii.gz"}, FORMAT_1 / "subjects.csv"
-    )
-    expected = read_tsv(FORMAT_1 / "scores.tsv").drop(columns="out_of_range_features")
-    pd.testing.assert_frame_equal(table[expected.columns], expected, check_dtype=False, atol=1e-6)
+def scores(model):
+    images = {"PET": FORMAT_1 / "{subject}.nii.gz"}
+    return model.predict({"MRI": FORMAT_1 / "mri.csv"}, FORMAT_1 / "subjects.csv", images=images)
+
+
+def test_a_format_1_model_gives_the_scores_and_columns_that_it_gave():
+    expected = read_tsv(FORMAT_1 / "scores.tsv").assign(out_of_range_features="")
+    pd.testing.assert_frame_equal(scores(load_model(FORMAT_1 / "model.npz")), expected, check_dtype=False, atol=1e-9)
+
+
+def test_a_format_1_model_is_whole_when_it_is_saved_again(tmp_path):
+    old = load_model(FORMAT_1 / "model.npz")
+    old.save(tmp_path / "model.npz")
+    pd.testing.assert_frame_equal(scores(load_model(tmp_path / "model.npz")), scores(old))
 
 
 def test_a_first_release_config_opens():

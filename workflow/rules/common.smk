@@ -3,5 +3,5 @@ wildcard_constraints:
     subject="[^/]+",
     batch=r"\d+",
     task="[^/]+",
-    method=r"\w+",
+    method="[^/]+",
     repeat=r"\d+",

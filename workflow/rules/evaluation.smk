@@ -1,7 +1,7 @@
 rule splits:
     """The outer folds that every method shares."""
     input:
-        unpack(jobs.splits.inputs),
+        mark=paths.RECORDS_MARK,
     output:
         paths.SPLITS,
     log:
@@ -15,7 +15,7 @@ rule splits:
         mem_mb=jobs.splits.mem_mb,
         runtime=jobs.splits.minutes,
     params:
-        settings=jobs.splits.settings,
+        job=jobs.splits.job,
         fingerprint=jobs.splits.fingerprint,
     script:
         "../../scripts/splits.py"
@@ -24,7 +24,9 @@ rule splits:
 rule evaluate:
     """One method on every fold of one repeat, each with its own inner cross-validation."""
     input:
-        unpack(jobs.evaluate.inputs),
+        features=jobs.evaluate.reads(paths.FEATURES),
+        hypergraphs=jobs.evaluate.reads(paths.HYPERGRAPH),
+        mark=paths.RECORDS_MARK,
     output:
         paths.RUN,
     log:
@@ -36,21 +38,23 @@ rule evaluate:
         mem_mb=jobs.evaluate.mem_mb,
         runtime=jobs.evaluate.minutes,
     params:
-        settings=jobs.evaluate.settings,
+        job=jobs.evaluate.job,
         fingerprint=jobs.evaluate.fingerprint,
     script:
         "../../scripts/evaluate.py"
 
 
 rule metrics:
-    """Every prediction, and the metrics."""
+    """Every prediction, the metrics, and the statistics that the report shows."""
     input:
-        unpack(jobs.metrics.inputs),
+        runs=jobs.evaluate.outputs,
+        permutations=jobs.permute.outputs,
     output:
         predictions=paths.PREDICTIONS,
         metrics=paths.METRICS,
         by_fold=paths.FOLD_METRICS,
         chosen=paths.CHOSEN,
+        statistics=paths.STATISTICS,
     log:
         "logs/metrics.log",
     group:
@@ -62,7 +66,7 @@ rule metrics:
         mem_mb=jobs.metrics.mem_mb,
         runtime=jobs.metrics.minutes,
     params:
-        settings=jobs.metrics.settings,
+        job=jobs.metrics.job,
         fingerprint=jobs.metrics.fingerprint,
     script:
         "../../scripts/metrics.py"
@@ -71,7 +75,8 @@ rule metrics:
 rule permute:
     """The primary method's whole procedure, on shuffled labels."""
     input:
-        unpack(jobs.permute.inputs),
+        features=jobs.permute.reads(paths.FEATURES),
+        hypergraphs=jobs.permute.reads(paths.HYPERGRAPH),
     output:
         paths.PERMUTATIONS,
     log:
@@ -83,7 +88,7 @@ rule permute:
         mem_mb=jobs.permute.mem_mb,
         runtime=jobs.permute.minutes,
     params:
-        settings=jobs.permute.settings,
+        job=jobs.permute.job,
         fingerprint=jobs.permute.fingerprint,
     script:
         "../../scripts/permute.py"

@@ -1,7 +1,7 @@
 rule table_features:
     """One modality's features, from a table."""
     input:
-        unpack(jobs.table_features.inputs),
+        mark=paths.RECORDS_MARK,
     output:
         arrays=paths.FEATURES,
         table=paths.FEATURE_TABLE,
@@ -18,7 +18,7 @@ rule table_features:
         mem_mb=jobs.table_features.mem_mb,
         runtime=jobs.table_features.minutes,
     params:
-        settings=jobs.table_features.settings,
+        job=jobs.table_features.job,
         fingerprint=jobs.table_features.fingerprint,
     script:
         "../../scripts/table_features.py"
@@ -27,7 +27,9 @@ rule table_features:
 rule image_features:
     """One modality's features, from its scans. A failed scan stops here, once qc.html shows it."""
     input:
-        unpack(jobs.images.image_features.inputs),
+        t1=jobs.images.image_features.reads(paths.SCAN_T1),
+        pet=jobs.images.image_features.reads(paths.SCAN_PET),
+        batches=jobs.images.image_features.reads(paths.SCAN_BATCH),
         checks=ancient(paths.QC_PAGE),
     output:
         arrays=paths.FEATURES,
@@ -43,30 +45,7 @@ rule image_features:
         mem_mb=jobs.images.image_features.mem_mb,
         runtime=jobs.images.image_features.minutes,
     params:
-        settings=jobs.images.image_features.settings,
+        job=jobs.images.image_features.job,
         fingerprint=jobs.images.image_features.fingerprint,
     script:
         "../../scripts/image_features.py"
-
-
-rule covariates:
-    """The columns that the `covariates` control sees."""
-    input:
-        unpack(jobs.covariates.inputs),
-    output:
-        paths.COVARIATES,
-    log:
-        "logs/covariates.log",
-    group:
-        "tables"
-    conda:
-        "../../envs/viewalign.yaml"
-    threads: jobs.covariates.threads
-    resources:
-        mem_mb=jobs.covariates.mem_mb,
-        runtime=jobs.covariates.minutes,
-    params:
-        settings=jobs.covariates.settings,
-        fingerprint=jobs.covariates.fingerprint,
-    script:
-        "../../scripts/covariates.py"

@@ -1,7 +1,7 @@
 rule hypergraph:
     """One view's hypergraph. It uses no labels, so it serves every repeat, fold and grid point."""
     input:
-        unpack(jobs.hypergraph.inputs),
+        features=jobs.hypergraph.reads(paths.FEATURES),
     output:
         paths.HYPERGRAPH,
     log:
@@ -15,7 +15,7 @@ rule hypergraph:
         mem_mb=jobs.hypergraph.mem_mb,
         runtime=jobs.hypergraph.minutes,
     params:
-        settings=jobs.hypergraph.settings,
+        job=jobs.hypergraph.job,
         fingerprint=jobs.hypergraph.fingerprint,
     script:
         "../../scripts/hypergraph.py"

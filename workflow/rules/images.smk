@@ -1,7 +1,7 @@
 rule t1:
     """One raw T1: aligned, stripped, corrected, registered, segmented and measured."""
     input:
-        unpack(jobs.images.t1.inputs),
+        mark=paths.RECORDS_MARK,
     output:
         record=paths.SCAN_T1,
         anatomy=paths.ANATOMY,
@@ -14,7 +14,7 @@ rule t1:
         mem_mb=jobs.images.t1.mem_mb,
         runtime=jobs.images.t1.minutes,
     params:
-        settings=jobs.images.t1.settings,
+        job=jobs.images.t1.job,
         fingerprint=jobs.images.t1.fingerprint,
     script:
         "../../scripts/t1.py"
@@ -23,7 +23,7 @@ rule t1:
 rule pet:
     """One raw PET, registered to its subject's T1 and measured."""
     input:
-        unpack(jobs.images.pet.inputs),
+        anatomy=jobs.images.pet.reads(paths.ANATOMY),
     output:
         paths.SCAN_PET,
     log:
@@ -35,7 +35,7 @@ rule pet:
         mem_mb=jobs.images.pet.mem_mb,
         runtime=jobs.images.pet.minutes,
     params:
-        settings=jobs.images.pet.settings,
+        job=jobs.images.pet.job,
         fingerprint=jobs.images.pet.fingerprint,
     script:
         "../../scripts/pet.py"
@@ -44,7 +44,7 @@ rule pet:
 rule template_scans:
     """A batch of images that are already in the atlas's space."""
     input:
-        unpack(jobs.images.template_scans.inputs),
+        mark=paths.RECORDS_MARK,
     output:
         paths.SCAN_BATCH,
     log:
@@ -56,7 +56,7 @@ rule template_scans:
         mem_mb=jobs.images.template_scans.mem_mb,
         runtime=jobs.images.template_scans.minutes,
     params:
-        settings=jobs.images.template_scans.settings,
+        job=jobs.images.template_scans.job,
         fingerprint=jobs.images.template_scans.fingerprint,
     script:
         "../../scripts/template_scans.py"
@@ -65,7 +65,9 @@ rule template_scans:
 rule qc:
     """Every scan's picture and quality figures, worst first."""
     input:
-        unpack(jobs.images.qc.inputs),
+        t1=jobs.images.t1.outputs,
+        pet=jobs.images.pet.outputs,
+        batches=jobs.images.template_scans.outputs,
     output:
         page=paths.QC_PAGE,
         table=paths.QC_TABLE,
@@ -79,7 +81,7 @@ rule qc:
         mem_mb=jobs.images.qc.mem_mb,
         runtime=jobs.images.qc.minutes,
     params:
-        settings=jobs.images.qc.settings,
+        job=jobs.images.qc.job,
         fingerprint=jobs.images.qc.fingerprint,
     script:
         "../../scripts/qc.py"

@@ -1,7 +1,7 @@
 rule final_model:
     """One task's vahl_plus, fitted on all of its subjects, for `viewalign predict`."""
     input:
-        unpack(jobs.models.final_model.inputs),
+        features=jobs.final_model.reads(paths.FEATURES),
     output:
         model=paths.MODEL,
         weights=paths.MODEL_WEIGHTS,
@@ -9,13 +9,13 @@ rule final_model:
         "logs/final_model/{task}.log",
     conda:
         "../../envs/viewalign.yaml"
-    threads: jobs.models.final_model.threads
+    threads: jobs.final_model.threads
     resources:
-        mem_mb=jobs.models.final_model.mem_mb,
-        runtime=jobs.models.final_model.minutes,
+        mem_mb=jobs.final_model.mem_mb,
+        runtime=jobs.final_model.minutes,
     params:
-        settings=jobs.models.final_model.settings,
-        fingerprint=jobs.models.final_model.fingerprint,
+        job=jobs.final_model.job,
+        fingerprint=jobs.final_model.fingerprint,
     script:
         "../../scripts/final_model.py"
 
@@ -23,20 +23,21 @@ rule final_model:
 rule external:
     """A second cohort, scored by the frozen model."""
     input:
-        unpack(jobs.models.external.inputs),
+        model=paths.MODEL,
+        features=jobs.external.reads(paths.FEATURES),
     output:
         table=paths.EXTERNAL_TABLE,
-        run=paths.EXTERNAL_RUN,
+        summary=paths.EXTERNAL_SUMMARY,
     log:
         "logs/external/{task}.log",
     conda:
         "../../envs/viewalign.yaml"
-    threads: jobs.models.external.threads
+    threads: jobs.external.threads
     resources:
-        mem_mb=jobs.models.external.mem_mb,
-        runtime=jobs.models.external.minutes,
+        mem_mb=jobs.external.mem_mb,
+        runtime=jobs.external.minutes,
     params:
-        settings=jobs.models.external.settings,
-        fingerprint=jobs.models.external.fingerprint,
+        job=jobs.external.job,
+        fingerprint=jobs.external.fingerprint,
     script:
         "../../scripts/external.py"

@@ -1,7 +1,11 @@
 rule report:
     """The report, with each figure and its numbers as files."""
     input:
-        unpack(jobs.report.inputs),
+        statistics=paths.STATISTICS,
+        weights=jobs.final_model.each(paths.MODEL_WEIGHTS),
+        external=jobs.external.outputs,
+        scan_counts=jobs.images.qc.outputs,
+        spectral=jobs.spectral_summary.outputs,
     output:
         page=paths.REPORT,
         answer=paths.ANSWER,
@@ -17,7 +21,7 @@ rule report:
         mem_mb=jobs.report.mem_mb,
         runtime=jobs.report.minutes,
     params:
-        settings=jobs.report.settings,
+        job=jobs.report.job,
         fingerprint=jobs.report.fingerprint,
     script:
         "../../scripts/report.py"

@@ -1,20 +1,20 @@
 rule embed:
-    """The embeddings of one rank of the secondary view. They use no labels."""
+    """The embeddings of one rank of the secondary input. They use no labels."""
     input:
-        unpack(jobs.spectral.embed.inputs),
+        features=jobs.embed.reads(paths.FEATURES),
     output:
         paths.EMBEDDINGS,
     log:
         "logs/embed/{rank}.log",
     conda:
         "../../envs/viewalign.yaml"
-    threads: jobs.spectral.embed.threads
+    threads: jobs.embed.threads
     resources:
-        mem_mb=jobs.spectral.embed.mem_mb,
-        runtime=jobs.spectral.embed.minutes,
+        mem_mb=jobs.embed.mem_mb,
+        runtime=jobs.embed.minutes,
     params:
-        settings=jobs.spectral.embed.settings,
-        fingerprint=jobs.spectral.embed.fingerprint,
+        job=jobs.embed.job,
+        fingerprint=jobs.embed.fingerprint,
     script:
         "../../scripts/embed.py"
 
@@ -22,7 +22,7 @@ rule embed:
 rule readout:
     """A linear model on every embedding, for one repeat of a task or of the regression."""
     input:
-        unpack(jobs.spectral.readout.inputs),
+        embeddings=jobs.embed.outputs,
     output:
         paths.READOUT,
     log:
@@ -31,13 +31,13 @@ rule readout:
         "readouts"
     conda:
         "../../envs/viewalign.yaml"
-    threads: jobs.spectral.readout.threads
+    threads: jobs.readout.threads
     resources:
-        mem_mb=jobs.spectral.readout.mem_mb,
-        runtime=jobs.spectral.readout.minutes,
+        mem_mb=jobs.readout.mem_mb,
+        runtime=jobs.readout.minutes,
     params:
-        settings=jobs.spectral.readout.settings,
-        fingerprint=jobs.spectral.readout.fingerprint,
+        job=jobs.readout.job,
+        fingerprint=jobs.readout.fingerprint,
     script:
         "../../scripts/readout.py"
 
@@ -45,20 +45,22 @@ rule readout:
 rule spectral_summary:
     """The poster's tables, the headline figures and the feature sensitivities."""
     input:
-        unpack(jobs.spectral.spectral_summary.inputs),
+        runs=jobs.readout.outputs,
+        embeddings=jobs.embed.outputs,
+        primary=jobs.spectral_summary.reads(paths.FEATURES),
     output:
         headline=paths.SPECTRAL_HEADLINE,
-        digest=paths.SPECTRAL_DIGEST,
+        summary=paths.SPECTRAL_SUMMARY,
     log:
         "logs/spectral_summary.log",
     conda:
         "../../envs/viewalign.yaml"
-    threads: jobs.spectral.spectral_summary.threads
+    threads: jobs.spectral_summary.threads
     resources:
-        mem_mb=jobs.spectral.spectral_summary.mem_mb,
-        runtime=jobs.spectral.spectral_summary.minutes,
+        mem_mb=jobs.spectral_summary.mem_mb,
+        runtime=jobs.spectral_summary.minutes,
     params:
-        settings=jobs.spectral.spectral_summary.settings,
-        fingerprint=jobs.spectral.spectral_summary.fingerprint,
+        job=jobs.spectral_summary.job,
+        fingerprint=jobs.spectral_summary.fingerprint,
     script:
         "../../scripts/spectral_summary.py"

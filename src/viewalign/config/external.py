@@ -12,13 +12,12 @@ OWN_TO_A_COHORT = {
 def with_inherited_settings(config: Any) -> Any:
     """A raw config in which each external modality has the main cohort's settings, unless it gives its own."""
     try:
-        main, external = config["modalities"], config["external"]["modalities"]
-        merged = {
-            name: {key: value for key, value in main[name].items() if key not in OWN_TO_A_COHORT} | own
-            if name in main and ("table" in own) == ("table" in main[name])
-            else own
-            for name, own in external.items()
-        }
+        main, merged = config["modalities"], {}
+        for name, own in config["external"]["modalities"].items():
+            inherited = {}
+            if name in main and ("table" in own) == ("table" in main[name]):
+                inherited = {key: value for key, value in main[name].items() if key not in OWN_TO_A_COHORT}
+            merged[name] = inherited | own
     except (AttributeError, KeyError, TypeError):  # absent, or malformed in a way that the schema will name
         return config
     return config | {"external": config["external"] | {"modalities": merged}}

@@ -3,15 +3,38 @@
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    TypeAdapter,
+    ValidationInfo,
+    WithJsonSchema,
+    model_validator,
+)
 
 from viewalign.core.errors import suggestion
+from viewalign.core.frames import GivenFrame
 
 Item = TypeVar("Item")
 
 
+class Unquoted(str):
+    """Text that the YAML file had without quotes, and so may be meant as a number."""
+
+
 def _from_config_folder(path: Path, info: ValidationInfo) -> Path:
     return (info.context or {}).get("folder", Path()) / path.expanduser()
+
+
+def _file_or_frame(given: Any, info: ValidationInfo) -> Path | GivenFrame:
+    if isinstance(given, GivenFrame):
+        return given
+    return _from_config_folder(TypeAdapter(Path).validate_python(given), info)
 
 
 def _as_list(value: Any) -> Any:
@@ -26,11 +49,17 @@ def _distinct(items: list[Any]) -> list[Any]:
 
 
 def word_or_details(given: Any) -> str:
-    """Tells the two forms of a setting apart."""
+    """Which of its two forms the `given` value of a setting has."""
     return "[word]" if isinstance(given, str) else "[details]"
 
 
 Location = Annotated[Path, AfterValidator(_from_config_folder)]
+TableLocation = Annotated[
+    Path | GivenFrame,
+    PlainValidator(_file_or_frame),
+    PlainSerializer(lambda given: given),
+    WithJsonSchema({"type": "string", "format": "path"}),
+]
 Name = Annotated[str, Field(min_length=1, max_length=60)]
 Several = Annotated[list[Item], Field(min_length=1), BeforeValidator(_as_list), AfterValidator(_distinct)]
 
@@ -45,7 +74,9 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _known_keys_only(cls, given: Any) -> Any:
-        for key in given if isinstance(given, dict) else ():
+        if not isinstance(given, dict):
+            return given
+        for key in given:
             if key not in cls.model_fields:
                 raise ValueError(f"unknown key {key!r}. {suggestion(str(key), cls.model_fields)}")
         return given

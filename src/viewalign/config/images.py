@@ -8,6 +8,8 @@ from viewalign.config.fields import Location, Section, Several
 
 
 class CustomAtlas(Section):
+    """The user's own regions."""
+
     image: Location
     """An image of whole-number labels, in the template's space."""
     labels: Location
@@ -15,6 +17,8 @@ class CustomAtlas(Section):
 
 
 class Registration(Section):
+    """How raw scans are brought to the atlas."""
+
     template: Location | None = None
     """A brain-only T1 in MNI space to register raw scans to. By default, ICBM152."""
     resolution: float = Field(default=1.0, ge=0.7, le=3)
@@ -22,6 +26,8 @@ class Registration(Section):
 
 
 class ImageModality(Section):
+    """A modality whose features are measured in images."""
+
     kind: Literal["t1", "gm_map", "pet", "fa"]
     """A raw T1, a grey matter map, a PET scan or a fractional anisotropy map."""
     space: Literal["native", "template"] = "native"
@@ -84,8 +90,9 @@ class ImageModality(Section):
             "kinds t1 and pet": (self.kind in ("t1", "pet"), ("bids",)),
         }
         for owner, (applies, keys) in needs.items():
-            for key in self.model_fields_set.intersection(() if applies else keys):
-                raise ValueError(f"{key} is only for {owner}.")
+            given = [key for key in keys if key in self.model_fields_set]
+            if given and not applies:
+                raise ValueError(f"{given[0]} is only for {owner}.")
         for pattern in (self.images, self.masks):
             if pattern and "{subject}" not in str(pattern):
                 raise ValueError(f"the path {pattern.name!r} needs {{subject}} where the ID goes.")

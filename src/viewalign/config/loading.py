@@ -6,10 +6,10 @@ from typing import Any, ClassVar
 
 import yaml
 from pydantic import ValidationError
-from snakemake.utils import update_config
 
+from viewalign.config.fields import Unquoted
 from viewalign.config.schema import Config
-from viewalign.core.errors import InputError
+from viewalign.core.errors import InputError, within
 from viewalign.core.files import read_text
 
 
@@ -21,6 +21,10 @@ class _TextLoader(yaml.SafeLoader):
         for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
     }
 
+    def construct_scalar(self, node: yaml.ScalarNode | yaml.MappingNode) -> Any:
+        text = super().construct_scalar(node)
+        return text if getattr(node, "style", None) else Unquoted(text)
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict:
         keys = [key.value for key, _ in node.value]
         for position, (key, _) in enumerate(node.value):
@@ -30,7 +34,7 @@ class _TextLoader(yaml.SafeLoader):
 
 
 def load_config(path: str | Path, overrides: Mapping[str, Any] | None = None) -> Config:
-    """Relative paths in the file start from its own folder."""
+    """The file at `path`, with any of its keys replaced by `overrides`. Relative paths start from its folder."""
     path = Path(path).absolute()
     try:
         given = yaml.load(read_text(path), _TextLoader)
@@ -44,11 +48,22 @@ def load_config(path: str | Path, overrides: Mapping[str, Any] | None = None) ->
         raise InputError(f"{path}: not valid YAML: {error}") from None
     if not isinstance(given, dict):
         raise InputError(f"{path}: a config needs the keys subjects, modalities and tasks.")
-    update_config(given, overrides or {})
+    with within(path):
+        return validate_config(_overridden(given, overrides or {}), path.parent)
+
+
+def validate_config(given: Mapping[str, Any], folder: Path) -> Config:
+    """The `given` keys as a config, with relative paths starting from `folder`."""
     try:
-        return Config.model_validate(given, context={"folder": path.parent})
+        return Config.model_validate(given, context={"folder": folder})
     except ValidationError as error:
-        raise InputError(f"{path}: {explain(error)}") from None
+        raise InputError(explain(error)) from None
+
+
+def _overridden(given: Any, overrides: Any) -> Any:
+    if not (isinstance(given, Mapping) and isinstance(overrides, Mapping)):
+        return overrides
+    return {**given, **{key: _overridden(given.get(key), value) for key, value in overrides.items()}}
 
 
 def explain(error: ValidationError) -> str:

@@ -6,10 +6,12 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Discriminator, Field, PositiveFloat, PositiveInt, Tag, field_validator, model_validator
 
 from viewalign.config.external import with_inherited_settings
-from viewalign.config.fields import Location, Name, Section, Several, word_or_details
+from viewalign.config.fields import Location, Name, Section, Several, TableLocation, word_or_details
 from viewalign.config.images import CustomAtlas, ImageModality, Registration
+from viewalign.config.methods import MethodChoice
 from viewalign.config.spectral import Spectral
 from viewalign.config.tables import SubjectsTable, TableModality
+from viewalign.config.tasks import Task
 from viewalign.core.defaults import BETAS, MEMBER_THRESHOLD, MIN_VIEW_SIZE, NEIGHBOURS
 
 
@@ -31,21 +33,16 @@ ViewChoice = Annotated[
 ]
 
 
-class Task(Section):
-    positive: Several[str]
-    """The labels that count as cases."""
-    negative: Several[str]
-    """The labels that count as controls."""
-
-
 class Evaluation(Section):
+    """How performance is measured."""
+
     folds: int = Field(default=10, ge=2)
     """Outer folds, which measure performance."""
     repeats: int = Field(default=10, ge=1, le=1000)
     """How many times the outer folds are drawn."""
     inner_folds: int = Field(default=10, ge=2)
     """Folds of each training set, which choose a method's settings."""
-    splits: Location | None = None
+    splits: TableLocation | None = None
     """A table of subject_id, repeat and fold that replaces `folds` and `repeats`."""
     group: str | None = None
     """A column, such as a site or family, whose subjects stay together in outer and inner folds."""
@@ -62,6 +59,8 @@ class Evaluation(Section):
 
 
 class HypergraphSettings(Section):
+    """How the VAHL variants draw their hyperedges."""
+
     betas: Several[PositiveFloat] = Field(default=list(BETAS))
     """The sparse codes' penalties; each gives every subject one hyperedge."""
     threshold: float = Field(default=MEMBER_THRESHOLD, gt=0, lt=1)
@@ -71,12 +70,16 @@ class HypergraphSettings(Section):
 
 
 class External(Section):
+    """A second cohort, on which the final models are validated."""
+
     subjects: SubjectsTable
     modalities: dict[Name, Modality] = Field(min_length=1)
     """Any of the main cohort's modalities. Each inherits the settings that define its features."""
 
 
 class Config(Section):
+    """A whole study."""
+
     results: Location = Field(default=Path("results"), validate_default=True)
     """The folder for everything that a run writes."""
     seed: int = Field(default=0, ge=0, lt=2**32)
@@ -92,8 +95,8 @@ class Config(Section):
     """Lists of modalities. `auto` is each modality and each availability pattern."""
     min_view_size: int = Field(default=MIN_VIEW_SIZE, ge=2)
     """The fewest subjects that a view may have."""
-    methods: Several[str] = Field(default=["vahl_plus", "vahl", "logistic"])
-    """Method names, the primary one first; or `all`."""
+    methods: Several[MethodChoice] = Field(default=["vahl_plus", "vahl", "logistic"])
+    """Method names or your own estimators, the primary one first. `all` is every built-in one."""
     controls: bool = True
     """Add the methods `availability` and, if there are covariates, `covariates`."""
     covariates: list[str] = Field(default=[])

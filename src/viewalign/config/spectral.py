@@ -8,11 +8,15 @@ from viewalign.config.fields import Location, Section, Several, word_or_details
 
 
 class Connectomes(Section):
+    """Each subject's connectivity matrix."""
+
     matrices: Location
     """An npz file of `subject_id` and `matrices`, or a path with {subject} to one text or npy file each."""
 
 
 class Spectral(Section):
+    """The inputs and grids of R-GEP."""
+
     primary: str
     """The modality that gives M."""
     secondary: Annotated[
@@ -26,8 +30,8 @@ class Spectral(Section):
     p: Several[PositiveInt] = Field(default=[3, 5, 7, 10, 13])
     """The embeddings' dimensions."""
     r: Several[PositiveInt] = Field(default=[1, 5, 10])
-    """The secondary view's ranks."""
+    """The secondary input's ranks."""
     ridge: Several[Annotated[float, Field(ge=1e-6)]] = Field(default=[0.1, 1.0])
     """The ridges to try in D = C C' + ridge I."""
     lam: Several[PositiveFloat] = Field(default=[0.1, 1.0, 10.0])
-    """The weights to try for the supplementary view."""
+    """The weights to try for the supplementary input."""

@@ -4,11 +4,13 @@ from typing import Literal
 
 from pydantic import Field
 
-from viewalign.config.fields import Location, Section, Several
+from viewalign.config.fields import Section, Several, TableLocation
 
 
 class TableSource(Section):
-    table: Location
+    """Where a table is, and how to read its cells."""
+
+    table: TableLocation
     """A CSV, TSV or xlsx file with one row a subject."""
     id: str | None = None
     """The column of subject IDs."""
@@ -25,6 +27,8 @@ class TableSource(Section):
 
 
 class SubjectsTable(TableSource):
+    """The table that lists the cohort's subjects."""
+
     label: str = "label"
     """The column of diagnoses."""
     categorical: Several[str] = Field(default=[])
@@ -32,6 +36,8 @@ class SubjectsTable(TableSource):
 
 
 class TableModality(TableSource):
+    """A modality whose features are columns of a table."""
+
     columns: Several[str] | None = None
     """Names or patterns with * and ?. By default, every column."""
     exclude: Several[str] = Field(default=[])

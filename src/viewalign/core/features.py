@@ -1,6 +1,6 @@
-"""One modality's features, and several side by side."""
+"""One modality's features."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,21 +12,34 @@ from viewalign.core.files import write_arrays, write_tsv
 
 @dataclass(frozen=True)
 class Features:
-    """Unscaled values, subjects x names, for the subjects who have the modality. NaN is a gap."""
+    """Unscaled `values`, `subjects` x `names`, for the subjects who have the modality. NaN is a gap."""
 
     subjects: np.ndarray
     names: np.ndarray
     values: np.ndarray
 
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame) -> "Features":
+        """From a data frame of numbers that is indexed by subject ID."""
+        return cls(frame.index.to_numpy(str), frame.columns.to_numpy(str), frame.to_numpy(float))
+
     def save(self, path: str | Path) -> None:
-        write_arrays(path, **vars(self))
+        """Write the arrays that `load` reads."""
+        write_arrays(path, subjects=self.subjects, names=self.names, values=self.values)
 
     @classmethod
     def load(cls, path: str | Path) -> "Features":
+        """Read what `save` wrote."""
         with np.load(path) as stored:
-            return cls(**stored)
+            return cls(stored["subjects"], stored["names"], stored["values"])
+
+    @classmethod
+    def load_named(cls, names: Iterable[str], paths: Iterable[str | Path]) -> dict[str, "Features"]:
+        """Several modalities' features, under their `names`."""
+        return {name: cls.load(path) for name, path in zip(names, paths, strict=True)}
 
     def write_table(self, path: str | Path) -> None:
+        """Write a TSV for the user, with one row a subject."""
         frame = pd.DataFrame(self.values, columns=self.names)
         frame.insert(0, "subject_id", self.subjects)
         write_tsv(frame, path)
@@ -34,18 +47,11 @@ class Features:
     def rows(self, subjects: Sequence[str] | np.ndarray) -> np.ndarray:
         """These subjects' values, all NaN for those who lack the modality."""
         position = pd.Index(self.subjects).get_indexer(subjects)
-        return np.where(position[:, None] >= 0, self.values[position], np.nan)
+        values = np.full((len(position), len(self.names)), np.nan)
+        values[position >= 0] = self.values[position[position >= 0]]
+        return values
 
     def by_name(self) -> "Features":
         """Columns in alphabetical order, so that their order in the user's table cannot matter."""
         order = np.argsort(self.names)
         return Features(self.subjects, self.names[order], self.values[:, order])
-
-
-def design_matrix(
-    features: Mapping[str, Features], subjects: Sequence[str] | np.ndarray
-) -> tuple[np.ndarray, dict[str, slice]]:
-    """X for the estimators, and each modality's columns in it."""
-    blocks = [modality.by_name().rows(subjects) for modality in features.values()]
-    edges = np.cumsum([0] + [block.shape[1] for block in blocks]).tolist()
-    return np.hstack(blocks), {name: slice(edges[i], edges[i + 1]) for i, name in enumerate(features)}

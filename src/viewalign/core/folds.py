@@ -6,21 +6,27 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
+from viewalign.core.target import Target
 
-def draw_folds(y: np.ndarray, n_folds: int, seed: Sequence[int], groups: np.ndarray | None = None) -> np.ndarray:
-    """Each subject's fold, from 1. `seed` is the study's seed and the place in it, such as the repeat.
 
-    A continuous `y` is not stratified. With fewer groups than folds, each group is a fold.
+def draw_folds(strata: np.ndarray, n_folds: int, seed: Sequence[int], groups: np.ndarray | None = None) -> np.ndarray:
+    """Each subject's fold, from 1.
+
+    Parameters
+    ----------
+    strata : a whole number for each subject, of which every fold gets an equal share.
+    n_folds : how many folds to draw. With no more groups than that, each group is a fold.
+    seed : the study's seed and the place in it, such as the repeat.
+    groups : a name for each subject. Those of one name stay together.
     """
     state = int(np.random.SeedSequence(list(seed)).generate_state(1)[0])
-    strata = y if y.dtype.kind in "iu" else np.zeros(len(y))
     if groups is None:
-        parts = StratifiedKFold(n_folds, shuffle=True, random_state=state).split(y, strata)
+        parts = StratifiedKFold(n_folds, shuffle=True, random_state=state).split(strata, strata)
     elif len(np.unique(groups)) <= n_folds:
         return np.unique(groups, return_inverse=True)[1] + 1
     else:
-        parts = StratifiedGroupKFold(n_folds, shuffle=True, random_state=state).split(y, strata, groups)
-    folds = np.zeros(len(y), dtype=int)
+        parts = StratifiedGroupKFold(n_folds, shuffle=True, random_state=state).split(strata, strata, groups)
+    folds = np.zeros(len(strata), dtype=int)
     for number, (_, held_out) in enumerate(parts, 1):
         folds[held_out] = number
     return folds
@@ -28,7 +34,15 @@ def draw_folds(y: np.ndarray, n_folds: int, seed: Sequence[int], groups: np.ndar
 
 @dataclass(frozen=True)
 class Split:
-    """One repeat: each subject's outer fold, and how each training set is divided in turn."""
+    """One repeat of cross-validation.
+
+    Attributes
+    ----------
+    folds : each subject's outer fold.
+    inner_folds : how many parts each training set is divided into in turn.
+    seed : seeds those parts, and any permutations.
+    groups : each subject's group, which stays together in every division.
+    """
 
     folds: np.ndarray
     inner_folds: int
@@ -37,14 +51,17 @@ class Split:
 
     @property
     def numbers(self) -> list[int]:
+        """The outer folds that occur."""
         return np.unique(self.folds).tolist()
 
-    def inner(self, y: np.ndarray, fold: int) -> np.ndarray:
-        """Each training subject's inner fold, and 0 for the held-out ones, whose `y` is not read."""
-        training, inner = self.folds != fold, np.zeros(len(y), dtype=int)
-        groups = None if self.groups is None else self.groups[training]
-        inner[training] = draw_folds(y[training], self.inner_folds, [*self.seed, fold], groups)
-        return inner
+    def groups_of(self, rows: np.ndarray) -> np.ndarray | None:
+        """The groups of the subjects that `rows` picks."""
+        return None if self.groups is None else self.groups[rows]
+
+    def inner(self, fold: int, training: Target) -> np.ndarray:
+        """The inner fold of each subject outside `fold`, given the outcome of just those subjects."""
+        return draw_folds(training.strata, self.inner_folds, [*self.seed, fold], self.groups_of(self.folds != fold))
 
     def among(self, kept: np.ndarray) -> "Split":
-        return Split(self.folds[kept], self.inner_folds, self.seed, None if self.groups is None else self.groups[kept])
+        """The same folds, for the subjects that `kept` picks."""
+        return Split(self.folds[kept], self.inner_folds, self.seed, self.groups_of(kept))

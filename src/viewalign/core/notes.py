@@ -1,5 +1,6 @@
 """What the user should know about their data, short of an error."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -27,3 +28,9 @@ def strangers_note(modality: str, ids: Sequence[str]) -> list[Note]:
     if not ids:
         return []
     return [Note(f"{modality}: {len(ids)} IDs are not in the subjects table, and are left out.", ids)]
+
+
+def announce(notes: Sequence[Note]) -> None:
+    """Show the notes through the `viewalign` logger, which prints them unless it is set up otherwise."""
+    for note in notes:
+        logging.getLogger("viewalign").warning("Note: %s", note)

@@ -1,1 +1,1 @@
-"""Cross-validation and its metrics."""
+"""The one cross-validation loop, and every statistic that the product reports."""

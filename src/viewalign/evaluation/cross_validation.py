@@ -1,124 +1,105 @@
-"""The one nested cross-validation loop, for every method."""
+"""The one nested cross-validation loop, for every method and every kind of target."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
 import numpy as np
-from sklearn.model_selection import ParameterGrid
 
 from viewalign.core.folds import Split
-from viewalign.core.views import View
-from viewalign.evaluation.metrics import auc
-from viewalign.models.base import UNLABELLED, Method, Outcome, Trial
-from viewalign.models.layout import Layout
-from viewalign.models.vahl.hypergraph.incidence import Hypergraph
-from viewalign.preprocessing.adjustment import adjusted
+from viewalign.core.prediction import Prediction
+from viewalign.core.target import Target
+from viewalign.evaluation.results import FoldResult
+from viewalign.evaluation.scorers import scorer_for
+from viewalign.models.base import Settings, Trial
 
 
-@dataclass(frozen=True)
-class FoldResult:
-    fold: int
-    held_out: np.ndarray  # row numbers
-    outcome: Outcome
-    chosen: Mapping[str, Any]
-    inner_auc: list[dict[str, Any]]  # each grid point, with its mean AUC over the inner folds
-
-
-@dataclass(frozen=True)
-class Experiment:
-    """A method, its grid, and all that it may see besides labels."""
-
-    method: Method
-    X: np.ndarray
-    grid: Mapping[str, Sequence[Any]]
-    cached: Mapping[View, Hypergraph] = field(default_factory=dict)
-    nuisance: np.ndarray | None = None  # covariates to regress out
+class Experiment(ABC):
+    """Something to cross-validate. It holds the features, and is told outcomes only through trials."""
 
     @property
+    @abstractmethod
+    def points(self) -> list[Settings]:
+        """The settings to choose among."""
+
+    @property
+    @abstractmethod
     def covered(self) -> np.ndarray:
-        layout = Layout.resolve(self.method.modalities, self.X.shape[1])
-        return self.method.covers(layout.has(layout.select(self.X)))
+        """A mask of the subjects that it trains on and scores."""
 
-    def run(self, trials: Sequence[Trial]) -> list[list[Outcome]]:
-        if self.nuisance is None or self.method.transductive:
-            outcomes = self.method.run_trials(adjusted(self.X, self.nuisance), trials, self.cached)
-        else:
-            outcomes = [
-                self.method.run_trials(adjusted(self.X, self.nuisance, trial.training), [trial], {})[0]
-                for trial in trials
-            ]
-        if not all(np.isfinite(outcome.scores).all() for each in outcomes for outcome in each):
-            raise ArithmeticError("The method gave a score that is not a finite number.")
-        return outcomes
+    @abstractmethod
+    def run(self, trials: Sequence[Trial]) -> list[list[Prediction]]:
+        """Each trial's prediction at each of its grid points."""
+
+    def tuning_score(self, targets: Sequence[Target], scores: Sequence[np.ndarray]) -> np.ndarray:
+        """How good each grid point is, from each inner fold's outcome and its scores, points x subjects."""
+        return scorer_for(targets[0]).tuning_score(targets, scores)
 
 
-def cross_validate(experiment: Experiment, y: np.ndarray, split: Split, detailed: bool = True) -> list[FoldResult]:
-    """One repeat: score each fold at the grid point with the best AUC within its training subjects."""
-    points, covered = list(ParameterGrid(dict(experiment.grid))), experiment.covered
-    # From here on, a fold's work starts from these labels, in which its own are gone.
-    visible = {fold: np.where(split.folds == fold, UNLABELLED, y) for fold in np.unique(split.folds[covered]).tolist()}
-    quality = {fold: np.full(len(points), np.nan) for fold in visible}
-    if len(points) > 1:
-        inner = {
-            fold: _inner_trials(labels, split.inner(labels, fold), covered, points) for fold, labels in visible.items()
-        }
-        outcomes = iter(experiment.run([trial for trials in inner.values() for trial in trials]))
-        for fold, trials in inner.items():
-            scores = [np.array([outcome.scores for outcome in next(outcomes)]) for _ in trials]
-            if trials:
-                quality[fold] = _mean_auc([visible[fold][trial.scored] for trial in trials], scores)
-    final = [
-        Trial(
-            np.where(covered, labels, UNLABELLED),
-            np.flatnonzero(covered & (split.folds == fold)),
-            [points[_best(quality[fold])]],
-            detailed,
-            split.groups,
-        )
-        for fold, labels in visible.items()
-    ]
-    return [
-        FoldResult(
-            fold,
-            trial.scored,
-            outcome,
-            trial.grid[0],
-            [point | {"AUC": value} for point, value in zip(points, quality[fold].tolist(), strict=True)],
-        )
-        for fold, trial, (outcome,) in zip(visible, final, experiment.run(final), strict=True)
-    ]
+def cross_validate(experiment: Experiment, target: Target, split: Split, detailed: bool = True) -> list[FoldResult]:
+    """One repeat: each fold is scored at the grid point that did best within its training subjects.
+
+    `detailed` asks the method for the parts of its predictions that only the report needs.
+    """
+    whole_grid = list(range(len(experiment.points)))
+    return cross_validate_subgrids(experiment, target, split, [whole_grid], detailed)[0]
 
 
-def _inner_trials(
-    labels: np.ndarray, inner: np.ndarray, covered: np.ndarray, points: list[dict[str, Any]]
-) -> list[Trial]:
-    """All but any whose training subjects are of one class."""
-    trials = [
-        Trial(
-            np.where(covered & (inner != fold), labels, UNLABELLED), np.flatnonzero(covered & (inner == fold)), points
-        )
-        for fold in np.unique(inner[covered & (inner > 0)])
-    ]
-    return [trial for trial in trials if len(np.unique(trial.labels[trial.training])) == 2]
+def cross_validate_subgrids(
+    experiment: Experiment, target: Target, split: Split, subgrids: Sequence[Sequence[int]], detailed: bool = True
+) -> list[list[FoldResult]]:
+    """As `cross_validate` for each of `subgrids`, which list positions in the grid. They share one search."""
+    points, covered = experiment.points, experiment.covered
+    folds = np.unique(split.folds[covered]).tolist()
+    # From here on, a fold's work starts from these outcomes, among which its own are not.
+    visible = {fold: target.rows(split.folds != fold) for fold in folds}
+    tuning = _search(experiment, visible, split)
+
+    trials = []
+    for fold in folds:
+        outside = np.flatnonzero(split.folds != fold)
+        training = outside[covered[outside]]
+        held_out = np.flatnonzero(covered & (split.folds == fold))
+        chosen = [points[subgrid[_best(tuning[fold][subgrid])]] for subgrid in subgrids]
+        known = visible[fold].rows(covered[outside])
+        trials.append(Trial(training, known, held_out, chosen, split.groups_of(training), detailed))
+
+    results: list[list[FoldResult]] = [[] for _ in subgrids]
+    for fold, trial, predictions in zip(folds, trials, experiment.run(trials), strict=True):
+        for number, subgrid in enumerate(subgrids):
+            settings, scores = dict(trial.grid[number]), tuning[fold][subgrid].tolist()
+            results[number].append(FoldResult(fold, trial.scored, predictions[number], settings, scores))
+    return results
 
 
-def _mean_auc(labels: Sequence[np.ndarray], scores: Sequence[np.ndarray]) -> np.ndarray:
-    """Over the inner folds that hold both classes; if none does, of their scores pooled."""
-    mixed = [auc(y, part) for y, part in zip(labels, scores, strict=True) if np.ptp(y)]
-    return np.mean(mixed, axis=0) if mixed else auc(np.concatenate(labels), np.hstack(scores))
+def _search(experiment: Experiment, visible: dict[int, Target], split: Split) -> dict[int, np.ndarray]:
+    """For each outer fold, every grid point's score in its inner folds. All are run together, to allow batches."""
+    tuning = {fold: np.full(len(experiment.points), np.nan) for fold in visible}
+    if len(experiment.points) == 1:
+        return tuning
+    inner = {fold: _inner_trials(experiment, known, split, fold) for fold, known in visible.items()}
+    found = iter(experiment.run([trial for pairs in inner.values() for trial, _ in pairs]))
+    for fold, pairs in inner.items():
+        scores = [np.array([prediction.scores for prediction in next(found)]) for _ in pairs]
+        if pairs:
+            tuning[fold] = experiment.tuning_score([answers for _, answers in pairs], scores)
+    return tuning
 
 
-def _best(quality: np.ndarray) -> int:
+def _inner_trials(experiment: Experiment, known: Target, split: Split, fold: int) -> list[tuple[Trial, Target]]:
+    """Each inner fold of one training set, with the outcome of the subjects that it scores."""
+    rows = np.flatnonzero(split.folds != fold)
+    inner, covered, points = split.inner(fold, known), experiment.covered[rows], experiment.points
+    pairs = []
+    for part in np.unique(inner[covered]):
+        training, scored = covered & (inner != part), covered & (inner == part)
+        if known.rows(training).varies:
+            trial = Trial(rows[training], known.rows(training), rows[scored], points, split.groups_of(rows[training]))
+            pairs.append((trial, known.rows(scored)))
+    return pairs
+
+
+def _best(tuning: np.ndarray) -> int:
     """The first of the best; with nothing to judge by, the middle of the grid."""
-    return len(quality) // 2 if np.isnan(quality).all() else int(np.argmax(quality.round(12)))
-
-
-def permuted_auc(experiment: Experiment, y: np.ndarray, split: Split, number: int) -> float:
-    """The whole procedure's mean AUC, with the labels shuffled within each fold and group."""
-    rng, shuffled = np.random.default_rng([*split.seed, 0, number]), y.copy()
-    blocks = split.folds if split.groups is None else split.groups
-    for block in np.unique(blocks):
-        shuffled[blocks == block] = rng.permutation(y[blocks == block])
-    results = cross_validate(experiment, shuffled, split, detailed=False)
-    return float(np.nanmean([auc(shuffled[result.held_out], result.outcome.scores) for result in results]))
+    if np.isnan(tuning).all():
+        return len(tuning) // 2
+    return int(np.argmax(tuning.round(12)))

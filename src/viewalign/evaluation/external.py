@@ -3,31 +3,48 @@
 import numpy as np
 import pandas as pd
 
-from viewalign.evaluation.metrics import measure
-from viewalign.evaluation.statistics import LEVEL, exact_interval
+from viewalign.core.target import Target
+from viewalign.evaluation.results import LEVEL, ExternalSummary
+from viewalign.evaluation.scorers import scorer_for
+from viewalign.evaluation.statistics import exact_interval
 
 RESAMPLES = 2000
 
 
-def bootstrap_intervals(y: np.ndarray, scores: np.ndarray, probability: np.ndarray) -> pd.DataFrame:
-    """The seven metrics and the Brier score, with percentile intervals from resampling each class."""
+def external_summary(task: str, everyone: Target, table: pd.DataFrame) -> ExternalSummary:
+    """`table` is the model's output for a second cohort, whose outcome is `everyone`."""
+    has_score = table.score.notna().to_numpy()
+    target, scored = everyone.rows(has_score), table[has_score]
+    metrics = calibration = None
+    if target.smallest_class:
+        probability = scored.probability.to_numpy()
+        metrics = bootstrap_intervals(target, scored.score.to_numpy(), probability)
+        calibration = scorer_for(target).calibration(target, probability)
+    unscored, far_outside = int(np.sum(~has_score)), int(scored.out_of_range.sum())
+    return ExternalSummary(task, target.counts, unscored, far_outside, metrics, calibration)
+
+
+def bootstrap_intervals(target: Target, scores: np.ndarray, probability: np.ndarray) -> pd.DataFrame:
+    """The metrics and the Brier score, with percentile intervals from resampling within each of the target's strata."""
+    scorer = scorer_for(target)
+    table = pd.DataFrame(scorer.columns(target, scores))
+    squared_errors = (probability - target.values) ** 2
 
     def figures(rows: np.ndarray) -> dict[str, float]:
-        return measure(y[rows], scores[rows] > 0, scores[rows]) | {
-            "Brier": float(np.mean((probability[rows] - y[rows]) ** 2))
-        }
+        return scorer.measure(table.iloc[rows]) | {"Brier": squared_errors[rows].mean()}
 
-    rng, classes = np.random.default_rng(0), [np.flatnonzero(y == label) for label in (0, 1)]
+    rng = np.random.default_rng(0)
+    strata = [np.flatnonzero(target.strata == stratum) for stratum in np.unique(target.strata)]
     drawn = pd.DataFrame(
-        figures(np.concatenate([rng.choice(rows, len(rows)) for rows in classes])) for _ in range(RESAMPLES)
+        figures(np.concatenate([rng.choice(rows, len(rows)) for rows in strata])) for _ in range(RESAMPLES)
     )
-    table = pd.DataFrame(
+    summary = pd.DataFrame(
         {
-            "mean": figures(np.arange(len(y))),
+            "mean": figures(np.arange(len(target))),
             "low": drawn.quantile((1 - LEVEL) / 2),
             "high": drawn.quantile((1 + LEVEL) / 2),
         }
     )
-    for metric in table.index[table["mean"].isin([0, 1])]:
-        table.loc[metric, ["low", "high"]] = exact_interval(table["mean"][metric], min(map(len, classes)))
-    return table.reset_index(names="metric")
+    for metric in summary.index[summary["mean"].isin([0, 1])]:
+        summary.loc[metric, ["low", "high"]] = exact_interval(summary["mean"][metric], target.smallest_class)
+    return summary.reset_index(names="metric")

@@ -2,15 +2,24 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from viewalign.core.records import Frame
 from viewalign.imaging.record import ScanRecord
 
 STATUSES = ("failed", "excluded", "accepted", "flagged", "passed")
 FEWEST_TO_COMPARE = 10
 ATYPICAL = 3.0  # times the median scan's distance from the cohort
+
+
+@dataclass(frozen=True)
+class ScanCounts:
+    """The report's share of the checks: the `table` of `counts_by_diagnosis`."""
+
+    table: Frame
 
 
 def check_table(

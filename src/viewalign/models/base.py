@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,106 +13,126 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from viewalign.core.progress import progress
+from viewalign.core.prediction import Prediction
+from viewalign.core.target import Target, TwoClasses
+from viewalign.core.views import View
 from viewalign.models.layout import Layout, Modalities
 
 if TYPE_CHECKING:
-    from viewalign.core.views import View
     from viewalign.models.vahl.hypergraph.builders import HypergraphBuilder
     from viewalign.models.vahl.hypergraph.incidence import Hypergraph
 
-UNLABELLED = -1
+UNLABELLED = -1  # in the public `fit` of a transductive method, as in sklearn.semi_supervised
+
+Settings = Mapping[str, Any]  # one point of a grid
 
 
 @dataclass(frozen=True)
 class Trial:
     """One training set, the subjects to score, and the settings to score them with.
 
-    Held-out labels are not masked here but absent, so a method has no way to use them.
+    Held-out outcomes are not masked here but absent, so a method has no way to use them.
+
+    Attributes
+    ----------
+    training : row numbers.
+    target : the outcome of just those rows.
+    scored : row numbers.
+    grid : the settings to try.
+    groups : the training rows' groups, for a method that divides its training subjects itself.
+    detailed : whether the report wants more of this fit than its scores.
     """
 
-    labels: np.ndarray  # a subject: 1, 0 or UNLABELLED
-    scored: np.ndarray  # row numbers
-    grid: Sequence[Mapping[str, Any]]
-    detailed: bool = False  # whether the report wants this fit's diagnostics
-    groups: np.ndarray | None = None  # for a method that divides its training subjects itself
-
-    @property
-    def training(self) -> np.ndarray:
-        return np.flatnonzero(self.labels != UNLABELLED)
+    training: np.ndarray
+    target: Target
+    scored: np.ndarray
+    grid: Sequence[Settings]
+    groups: np.ndarray | None = None
+    detailed: bool = False
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """One trial at one grid point. A score above 0 calls the subject positive."""
+class Predictor(Protocol):
+    """A fitted method."""
 
-    scores: np.ndarray
-    details: dict[str, Any] = field(default_factory=dict)
+    def prediction(self, X: np.ndarray, detailed: bool = False) -> Prediction:
+        """Score the rows of `X`. `detailed` asks for the parts of a Prediction that only the report needs."""
 
 
 class Method(ClassifierMixin, BaseEstimator):
-    """A binary classifier for `X` with NaN for what is missing.
+    """A classifier for `X` with NaN for what is missing.
 
     A subclass takes `modalities={name: columns}`, and implements `_fit` and `_score`.
     """
 
+    serves: ClassVar[tuple[str, ...]] = (TwoClasses.kind,)  # the kinds of target
     transductive: ClassVar[bool] = False  # whether a score depends on who else is scored
     complete_cases_only: ClassVar[bool] = False
     modalities: Modalities | None
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Beside two other labels, -1 marks an unlabelled subject, as in `sklearn.semi_supervised`."""
-        values, labels = self._checked(X, y)
-        used = (labels != UNLABELLED) | self.transductive
-        self._fit(values[used], labels[used])
+        """Learn from training subjects.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_subjects, n_features)
+            Unscaled features, with NaN for what is missing.
+        y : array-like of shape (n_subjects,)
+            Labels of two classes. For a transductive method, -1 beside them marks an unlabelled subject.
+        """
+        self._fit(*self._checked(X, y))
         return self
+
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        """A score for each row of `X`, which has the columns that `fit` had. Above 0 means `classes_[1]`."""
+        return self._score(self._arranged(X))
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """The class of each row of `X`, by the sign of its score."""
+        positive = self.decision_function(X) > 0
+        return self.classes_[positive.astype(int)]
+
+    def configured(self, **settings: Any) -> Self:
+        """An unfitted copy, with those of the `settings` that this method takes."""
+        taken = self.get_params(deep=False)
+        return clone(self).set_params(**{name: value for name, value in settings.items() if name in taken})
+
+    def at(self, point: Settings) -> Self:
+        """An unfitted copy, with the settings of one point of its grid."""
+        return clone(self).set_params(**point)
+
+    def covers(self, has: Mapping[str, np.ndarray]) -> np.ndarray:
+        """The subjects whom cross-validation trains on and scores, given a mask of who has each modality."""
+        complete = np.all(list(has.values()), axis=0)
+        return complete if self.complete_cases_only else np.ones_like(complete)
+
+    def train(self, X: np.ndarray, target: Target, groups: np.ndarray | None = None) -> Predictor:
+        """Fit on rows whose outcome is `target`. `groups` stay together, if the method divides the rows itself."""
+        return self.fit(X, target.values)
+
+    def prediction(self, X: np.ndarray, detailed: bool = False) -> Prediction:
+        """The scores of the rows of `X`, as cross-validation takes them. There is nothing `detailed` to add."""
+        return Prediction(self.decision_function(X))
+
+    def search(self, training: np.ndarray, scored: np.ndarray, trial: Trial) -> Iterator[Prediction]:
+        """Fit on the features `training` and predict `scored`, at each point of the trial's grid.
+
+        Override this where grid points can share work.
+        """
+        for point in trial.grid:
+            yield self.at(point).train(training, trial.target, trial.groups).prediction(scored)
 
     def _checked(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         values, y = validate_data(self, X, y, dtype=np.float64, ensure_all_finite="allow-nan")
         check_classification_targets(y)
         classes = np.unique(y)
-        self.classes_ = classes[classes != UNLABELLED] if len(classes) == 3 else classes
-        if len(self.classes_) != 2:
+        if self.transductive and len(classes) == 3:
+            classes = classes[classes != UNLABELLED]
+        if len(classes) != 2:
             raise ValueError(f"Only binary classification is supported, but y has {len(classes)} class(es).")
+        self.classes_ = classes
         self.layout_ = Layout.resolve(self.modalities, values.shape[1], getattr(self, "feature_names_in_", None))
-        labels = np.select([y == self.classes_[0], y == self.classes_[1]], [0, 1], UNLABELLED)
+        labels = np.select([y == classes[0], y == classes[1]], [0, 1], UNLABELLED)
         return self.layout_.select(values), labels
-
-    def decision_function(self, X: ArrayLike) -> np.ndarray:
-        """A score for each subject; above 0 means `classes_[1]`."""
-        return self._score(self._arranged(X))
-
-    def predict(self, X: ArrayLike) -> np.ndarray:
-        positive = self.decision_function(X) > 0
-        return self.classes_[positive.astype(int)]
-
-    def configured(self, **settings: Any) -> Self:
-        """An unfitted copy, with those of the settings that this method takes."""
-        taken = self.get_params(deep=False)
-        return clone(self).set_params(**{name: value for name, value in settings.items() if name in taken})
-
-    def covers(self, has: Mapping[str, np.ndarray]) -> np.ndarray:
-        """The subjects whom cross-validation trains on and scores, given who has each modality."""
-        return np.all(list(has.values()), axis=0) | (not self.complete_cases_only)
-
-    def hypergraph_views(self, has: Mapping[str, np.ndarray]) -> dict[View, np.ndarray]:
-        """The views that `hypergraph_builder` is for, with their members."""
-        return {}
-
-    def hypergraph_builder(self) -> HypergraphBuilder | None:
-        """Label-free work that the workflow should do once a view, cache, and pass to `run_trials`."""
-        return None
-
-    def run_trials(
-        self, X: np.ndarray, trials: Sequence[Trial], cached: Mapping[View, Hypergraph]
-    ) -> list[list[Outcome]]:
-        """The outcome of each trial at each of its grid points. Override this to share work."""
-        return [list(self._run_trial(X, trial)) for trial in progress(trials, "training sets")]
-
-    def _run_trial(self, X: np.ndarray, trial: Trial) -> Iterator[Outcome]:
-        for point in trial.grid:
-            fitted = clone(self).set_params(**point).fit(X[trial.training], trial.labels[trial.training])
-            yield Outcome(fitted.decision_function(X[trial.scored]))
 
     def _arranged(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)
@@ -130,3 +150,23 @@ class Method(ClassifierMixin, BaseEstimator):
         tags.input_tags.allow_nan = True
         tags.classifier_tags.multi_class = False
         return tags
+
+
+class HypergraphMethod(Method):
+    """A transductive method whose label-free hypergraphs are built once, and serve every fold and grid point."""
+
+    transductive = True
+
+    def hypergraph_views(self, has: Mapping[str, np.ndarray]) -> dict[View, np.ndarray]:
+        """The views that need a hypergraph, with their members' row numbers, given who has each modality."""
+        raise NotImplementedError
+
+    def hypergraph_builder(self) -> HypergraphBuilder:
+        """What draws a view's hyperedges."""
+        raise NotImplementedError
+
+    def run_trials(
+        self, X: np.ndarray, trials: Sequence[Trial], cached: Mapping[View, Hypergraph]
+    ) -> list[list[Prediction]]:
+        """Each trial's prediction at each of its grid points. `X` is everyone; a view not in `cached` is built."""
+        raise NotImplementedError

@@ -12,14 +12,23 @@ Modalities = Mapping[str, Sequence[int] | Sequence[str] | slice | np.ndarray]
 
 @dataclass(frozen=True)
 class Layout:
-    """`select` puts the modalities' columns side by side; everything else refers to that arrangement."""
+    """`select` puts the modalities' columns side by side; everything else refers to that arrangement.
+
+    Attributes
+    ----------
+    source : for each arranged column, its position in the user's X.
+    blocks : each modality's arranged columns.
+    """
 
     source: np.ndarray
     blocks: dict[str, np.ndarray]
 
     @classmethod
     def resolve(cls, modalities: Modalities | None, width: int, names: np.ndarray | None = None) -> "Layout":
-        """Columns are positions, a slice, a mask, or a data frame's names. None is one modality of all."""
+        """For an X of `width` columns, with these `names` if it is a data frame.
+
+        A modality's columns are positions, a slice, a mask, or names. None is one modality of all.
+        """
         given = {"X": slice(None)} if modalities is None else modalities
         columns = {name: _positions(name, spec, width, names) for name, spec in given.items()}
         source = np.concatenate(list(columns.values()))
@@ -35,9 +44,11 @@ class Layout:
         return np.repeat(np.arange(len(self.blocks)), [len(block) for block in self.blocks.values()])
 
     def select(self, X: np.ndarray) -> np.ndarray:
+        """The arranged columns of the user's X."""
         return X[:, self.source]
 
     def columns(self, view: Iterable[str]) -> np.ndarray:
+        """The arranged columns of these modalities."""
         return np.concatenate([self.blocks[name] for name in view])
 
     def has(self, X: np.ndarray) -> dict[str, np.ndarray]:
@@ -58,8 +69,9 @@ def _positions(
             if names is None:
                 raise ValueError(f"Modality {modality!r} names its columns, but X has no column names.")
             position = {name: index for index, name in enumerate(names)}
-            for name in set(spec.tolist()) - set(position):
-                raise ValueError(f"X has no column {name!r} for {modality!r}. {suggestion(name, position)}")
+            absent = [name for name in spec.tolist() if name not in position]
+            if absent:
+                raise ValueError(f"X has no column {absent[0]!r} for {modality!r}. {suggestion(absent[0], position)}")
             spec = np.array([position[name] for name in spec])
     try:
         positions = np.arange(width)[spec]

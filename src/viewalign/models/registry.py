@@ -23,11 +23,21 @@ from viewalign.models.vahl.variants import CompleteCaseVAHL, EuclideanVAHL
 
 @dataclass(frozen=True)
 class Entry:
+    """A method as a config names it.
+
+    Attributes
+    ----------
+    estimator : with its default settings.
+    description : a phrase for the report.
+    grid : the values to try for each setting, or a function that gives them from the number of modalities.
+    """
+
     estimator: Method
     description: str
-    grid: Mapping[str, Sequence[Any] | Callable[[int], Sequence[Any]]]  # a function gets the number of modalities
+    grid: Mapping[str, Sequence[Any] | Callable[[int], Sequence[Any]]]
 
     def default_grid(self, n_modalities: int) -> dict[str, list[Any]]:
+        """The grid for a study with this many modalities."""
         return {name: list(values(n_modalities) if callable(values) else values) for name, values in self.grid.items()}
 
 
@@ -42,7 +52,9 @@ FILTER = {"n_features": [5, 10, 20, 40, 80]}
 GROUP_LASSO = {"fraction": sorted([*_decades(-5, 1), 0.03, 0.2, 0.4], reverse=True)}
 
 METHODS = {
-    "vahl_plus": Entry(VAHLPlus(), "per-view hypergraph, linear and kernel models, aligned by held-out skill", {}),
+    "vahl_plus": Entry(
+        VAHLPlus(), "hypergraph, linear and kernel models of each modality, aligned by held-out skill", {}
+    ),
     "vahl": Entry(VAHL(), "view-aligned hypergraph learning", VAHC),
     "vahl_euclidean": Entry(EuclideanVAHL(), "VAHL with nearest-neighbour hyperedges", VAHC),
     "vahl_unaligned": Entry(VAHL(mu=0.0), "VAHL without its alignment term", LAM),

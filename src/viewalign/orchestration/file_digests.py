@@ -8,12 +8,15 @@ from viewalign.core.files import write_text
 
 
 class FileDigests:
+    """`store` is the file in which they are remembered."""
+
     def __init__(self, store: Path) -> None:
         self._store = store
         self._stored: dict[str, list] = json.loads(store.read_bytes()) if store.exists() else {}
         self._current: dict[str, list] = {}
 
     def of(self, path: Path) -> str:
+        """The digest of a file's contents."""
         status = path.stat()
         # `cp -p` and unzip can bring back an old modification time, but never an old change time.
         stamp = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
@@ -25,5 +28,6 @@ class FileDigests:
         return digest
 
     def save(self) -> None:
+        """Remember those that were asked for."""
         if self._current != self._stored:
             write_text(json.dumps(self._current), self._store)

@@ -1,62 +1,139 @@
-"""Digests of what a job depends on. Snakemake reruns a job when its digest changes."""
+"""A digest of the code that a job runs. Snakemake reruns the job when it changes."""
 
 import ast
 import hashlib
-import json
-from dataclasses import is_dataclass
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator
 from functools import cache
-from importlib.metadata import version
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.metadata import distribution, packages_distributions, version
+from importlib.util import find_spec, resolve_name
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-from pydantic import BaseModel
+import viewalign
+from viewalign.core.digests import digest
 
-from viewalign.orchestration.paths import PACKAGE
-
-PLUMBING = ("config",)  # a change to these changes no number
 NUMERICAL_LIBRARIES = ("numpy", "scipy", "scikit-learn")
+OWN = "viewalign"
 
 
-def digest(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts, default=_plain).encode()).hexdigest()[:24]
+def code_digest(script: Path, classes: Iterable[type] = ()) -> str:
+    """Covers a `script`, the modules of the `classes` that it is given, and all that those import.
+
+    This package and the user's own modules count by their text. Of this package's libraries, the numerical ones count
+    by their versions; a library that the user's code brings counts by its installed files.
+    """
+    modules = {base.__module__ for each in classes for base in each.__mro__ if _is_followed(each, base)}
+    return _code_digest(script, frozenset(modules))
 
 
-def _plain(value: Any) -> Any:
-    if isinstance(value, np.ndarray):
-        is_text = value.dtype.kind in "OU"
-        return value.tolist() if is_text else [value.shape, hashlib.sha256(value.tobytes()).hexdigest()]
-    if isinstance(value, np.generic):
-        return value.item()
-    if isinstance(value, Path):
-        return value.name  # contents are digested apart, so a study can move without a rerun
-    if isinstance(value, BaseModel):
-        return value.model_dump()
-    if is_dataclass(value) or hasattr(value, "get_params"):
-        return [type(value).__name__, vars(value)]
-    raise TypeError(f"No digest for {type(value).__name__}.")
+def _is_followed(given: type, base: type) -> bool:
+    """scikit-learn's base classes of this package's own estimators are covered by its version."""
+    return _top(base.__module__) == OWN or _top(given.__module__) != OWN
 
 
 @cache
-def code_digest(*files: Path) -> str:
-    """Covers these files, all that they import from this package, and the numerical libraries."""
-    reached: set[Path] = set()
-    waiting = set(files)
+def _code_digest(script: Path, modules: frozenset[str]) -> str:
+    files, libraries = {script}, set()
+    waiting = set(modules) | {name for name in _imports(script, "") if _top(name) == OWN}
+    seen: set[str] = set()
     while waiting:
-        reached |= waiting
-        waiting = {imported for file in waiting for imported in _imports(file)} - reached
-    sources = sorted(hashlib.sha256(file.read_bytes()).hexdigest() for file in reached)
-    return digest(sources, _library_versions())
+        name = waiting.pop()
+        seen.add(name)
+        spec = _find(name)
+        if spec is None:
+            continue
+        if _top(name) != OWN and _is_installed(spec):
+            libraries.add(_top(name))
+        elif spec.origin and spec.has_location:
+            file = Path(spec.origin)
+            files |= {file, *(file.parent / "templates").glob("*.html")}
+            imported = _imports(file, spec.parent or "") | {name.rpartition(".")[0]}
+            waiting |= {other for other in imported - seen if other and (_top(other) == OWN or _top(name) != OWN)}
+    texts = sorted(hashlib.sha256(file.read_bytes()).hexdigest() for file in files)
+    return digest(texts, [_library(name) for name in sorted(libraries)], _numerical_versions())
+
+
+def _top(module: str) -> str:
+    return module.partition(".")[0]
 
 
 @cache
-def _library_versions() -> list[str]:
+def _find(module: str) -> ModuleSpec | None:
+    """Without importing it or its packages. None for the standard library, and for a name that is no module."""
+    package = module.rpartition(".")[0]
+    if not package:
+        return None if module in sys.stdlib_module_names or module == "__main__" else find_spec(module)
+    parent = _find(package)
+    if parent is None or parent.submodule_search_locations is None:
+        return None
+    # By its last name alone, since a folder with no __init__.py is otherwise looked up among the imported ones.
+    found = PathFinder.find_spec(module.rpartition(".")[2], list(parent.submodule_search_locations))
+    if found:
+        found.name = module
+    return found
+
+
+def _is_installed(spec: ModuleSpec) -> bool:
+    place = Path(spec.origin or next(iter(spec.submodule_search_locations or []), ""))
+    folders = {sysconfig.get_path("purelib"), *(entry for entry in sys.path if entry.endswith("-packages"))}
+    return any(place.is_relative_to(folder) for folder in folders) and _top(spec.name) in _distributions()
+
+
+@cache
+def _distributions() -> dict[str, list[str]]:
+    return dict(packages_distributions())
+
+
+@cache
+def _library(package: str) -> list[str]:
+    """Its version, and the digests that its installer recorded, which change also when it is built anew."""
+    found = []
+    for installed in map(distribution, sorted(set(_distributions()[package]))):
+        sources = [file for file in installed.files or [] if file.suffix == ".py" and file.hash]
+        found += [installed.version, *sorted(file.hash.value for file in sources if file.hash)]
+    return found
+
+
+@cache
+def _numerical_versions() -> list[str]:
     return [version(name) for name in NUMERICAL_LIBRARIES]
 
 
 @cache
-def _imports(file: Path) -> set[Path]:
-    """Top-level imports only, which leaves out those made just for type checking."""
-    modules = [node.module or "" for node in ast.parse(file.read_bytes()).body if isinstance(node, ast.ImportFrom)]
-    inside = [module.split(".")[1:] for module in modules if module.startswith("viewalign.")]
-    return {PACKAGE.joinpath(*parts).with_suffix(".py") for parts in inside if parts[0] not in PLUMBING}
+def _imports(file: Path, package: str) -> frozenset[str]:
+    """Every name that may be a module which `file`, a module of `package`, imports anywhere."""
+    if file.suffix != ".py":
+        return frozenset()
+    names: set[str] = set()
+    for node in _executed(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import):
+            names |= {alias.name for alias in node.names} | {_top(alias.name) + ".*" for alias in node.names}
+        elif isinstance(node, ast.ImportFrom) and (package or not node.level):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            names |= {module, *(f"{module}.{alias.name}" for alias in node.names)}
+        elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith(("import_module", "__import__")):
+            names |= _imported_by_call(node, file, package)
+    for public, home in viewalign.HOMES.items():  # these are imported on first use
+        if f"{OWN}.{public}" in names or f"{OWN}.*" in names:
+            names.add(f"{OWN}.{home}")
+    return frozenset(names)
+
+
+def _executed(node: ast.AST) -> Iterator[ast.AST]:
+    """As `ast.walk`, less what only a type checker reads."""
+    yield node
+    only_for_types = isinstance(node, ast.If) and ast.unparse(node.test).removeprefix("typing.") == "TYPE_CHECKING"
+    for child in node.orelse if isinstance(node, ast.If) and only_for_types else ast.iter_child_nodes(node):
+        yield from _executed(child)
+
+
+def _imported_by_call(call: ast.Call, file: Path, package: str) -> set[str]:
+    name = call.args[0] if call.args else None
+    if isinstance(name, ast.Constant) and isinstance(name.value, str) and (package or name.value[:1] != "."):
+        return {resolve_name(name.value, package)}
+    if _top(package) == OWN:  # the public names, which `_imports` follows from where they are used
+        return set()
+    # The name is worked out as it runs, so it could be any module beside this one.
+    return {f"{package}.{sibling.stem}".removeprefix(".") for sibling in file.parent.glob("*.py")}

@@ -1,15 +1,15 @@
 """The jobs that take images to features."""
 
 from collections import defaultdict
-from dataclasses import replace
 from pathlib import Path
 from zlib import crc32
 
+from viewalign.core.digests import digest
 from viewalign.core.files import file_name
-from viewalign.orchestration import costs
+from viewalign.imaging.jobs import BatchJob, ChecksJob, GatherJob, PetJob, T1Job
+from viewalign.orchestration import costs, paths
 from viewalign.orchestration.file_digests import FileDigests
-from viewalign.orchestration.fingerprint import digest
-from viewalign.orchestration.paths import ANATOMY, FEATURES, FILE_DIGESTS, SCAN_BATCH, SCAN_COUNTS, SCAN_PET, SCAN_T1
+from viewalign.orchestration.fingerprint import code_digest
 from viewalign.orchestration.stage import Stage
 from viewalign.plan.images import ImagePlan
 from viewalign.plan.study import Plan
@@ -18,84 +18,87 @@ BATCHES = 4  # fixed, so that a new subject moves nobody to another batch
 
 
 class ImageJobs:
-    def __init__(self, plan: Plan, base: costs.Cost) -> None:
-        resolution = plan.config.registration.resolution
-        everyone = sum(len(images.scans) for cohort in plan.cohorts.values() for images in cohort.images.values())
-        self.t1 = Stage("t1", SCAN_T1, costs.raw_t1(base, resolution))
-        self.pet = Stage("pet", SCAN_PET, costs.raw_pet(base, resolution))
-        self.template_scans = Stage("template_scans", SCAN_BATCH, costs.scans(base, everyone // BATCHES))
-        self.qc = Stage("qc", SCAN_COUNTS, costs.summary(base, 300 * everyone))
-        self.image_features = Stage("image_features", FEATURES, costs.summary(base, 300 * everyone))
+    """One stage for each rule about images, filled from the `plan`. `base` is what any job of this study costs."""
 
+    def __init__(self, plan: Plan, base: costs.Cost) -> None:
+        self.t1 = Stage[T1Job]("t1", paths.SCAN_T1)
+        self.pet = Stage[PetJob]("pet", paths.SCAN_PET)
+        self.template_scans = Stage[BatchJob]("template_scans", paths.SCAN_BATCH)
+        self.qc = Stage[ChecksJob]("qc", paths.SCAN_COUNTS)
+        self.image_features = Stage[GatherJob]("image_features", paths.FEATURES)
+
+        self._base = base
         self._registration = plan.config.registration
-        self._digests = FileDigests(plan.config.results / FILE_DIGESTS)
-        records = {}
-        plans = {
-            name + suffix: replace(images, anatomy=images.anatomy and images.anatomy + suffix)
-            for suffix, cohort in plan.cohorts.items()
-            for name, images in cohort.images.items()
-        }
-        for name, images in plans.items():
-            raw = images.source.space == "native"
-            records[name] = self._add_raw(name, images) if raw else self._add_batches(name, images)
-            self.image_features.add(
-                {"modality": file_name(name)},
-                {"records": records[name]},
-                name=name,
-                atlas=images.recipe.atlas,
-                accepted=images.accepted,
-                icv=images.icv,
-            )
-        if records:
-            self.qc.add(
-                {},
-                {"records": [path for paths in records.values() for path in paths]},
-                records=records,
-                excluded={name: images.excluded for name, images in plans.items()},
-                accepted={name: images.accepted for name, images in plans.items()},
-                icv={name: images.icv for name, images in plans.items()},
-                labels={
-                    subject: label
-                    for cohort in plan.cohorts.values()
-                    for subject, label in zip(
-                        cohort.subjects.ids.tolist(), cohort.subjects.labels.tolist(), strict=True
-                    )
-                },
-                simulated=plan.cohort.subjects.simulated,
-            )
+        self._digests = FileDigests(plan.config.results / paths.FILE_DIGESTS)
+        modalities, records = {}, {}
+        for suffix, cohort in plan.cohorts.items():
+            for name, images in cohort.images.items():
+                modalities[name + suffix] = images
+                records[name + suffix] = self._add_modality(name, suffix, images)
+        if modalities:
+            self._add_checks(plan, modalities, records)
         self._digests.save()
 
-    def _contents(self, images: ImagePlan, *paths: Path | None) -> list[str]:
-        files = (*paths, images.recipe.atlas.image, images.recipe.reference)
-        return [self._digests.of(path) for path in files if isinstance(path, Path)]
+    def _add_modality(self, name: str, suffix: str, images: ImagePlan) -> list[str]:
+        """Returns the files of its scans' records."""
+        modality = file_name(name + suffix)
+        records: dict[str, list[str]] = {paths.SCAN_T1: [], paths.SCAN_PET: [], paths.SCAN_BATCH: []}
+        if images.source.space == "template":
+            records[paths.SCAN_BATCH] = self._add_batches(modality, images)
+        elif images.anatomy:
+            records[paths.SCAN_PET] = self._add_pets(modality, file_name(images.anatomy + suffix), images)
+        else:
+            records[paths.SCAN_T1] = self._add_t1s(modality, images)
+        job = GatherJob(name + suffix, images.recipe.atlas, images.accepted, images.icv)
+        self.image_features.add(job, costs.gathered_scans(self._base, len(images.scans)), records, modality=modality)
+        return [file for files in records.values() for file in files]
 
-    def _add_raw(self, name: str, images: ImagePlan) -> list[str]:
-        outputs = []
+    def _add_t1s(self, modality: str, images: ImagePlan) -> list[str]:
+        template, resolution = self._registration.template, self._registration.resolution
+        cost, outputs = costs.raw_t1(self._base, resolution), []
         for subject, path in images.scans.items():
-            wildcards = {"modality": file_name(name), "subject": file_name(subject)}
-            scan = {"subject": subject, "path": path, "recipe": images.recipe}
-            if images.anatomy:
-                anatomy = ANATOMY.format(modality=file_name(images.anatomy), subject=file_name(subject))
-                outputs.append(
-                    self.pet.add(wildcards, {"anatomy": anatomy}, **scan, contents=self._contents(images, path))
-                )
-            else:
-                mask = images.masks.get(subject)
-                contents = self._contents(images, path, mask, self._registration.template)
-                outputs.append(
-                    self.t1.add(wildcards, {}, **scan, mask=mask, registration=self._registration, contents=contents)
-                )
+            mask = images.masks.get(subject)
+            contents = self._contents(images, path, mask, template)
+            job = T1Job(subject, path, images.recipe, mask, template, resolution, contents)
+            outputs.append(self.t1.add(job, cost, {}, modality=modality, subject=file_name(subject)))
         return outputs
 
-    def _add_batches(self, name: str, images: ImagePlan) -> list[str]:
-        method = digest(images.recipe, self.template_scans.code)
+    def _add_pets(self, modality: str, anatomy: str, images: ImagePlan) -> list[str]:
+        cost, outputs = costs.raw_pet(self._base, self._registration.resolution), []
+        for subject, path in images.scans.items():
+            job = PetJob(subject, path, images.recipe, self._contents(images, path))
+            reads = {paths.ANATOMY: [paths.ANATOMY.format(modality=anatomy, subject=file_name(subject))]}
+            outputs.append(self.pet.add(job, cost, reads, modality=modality, subject=file_name(subject)))
+        return outputs
+
+    def _add_batches(self, modality: str, images: ImagePlan) -> list[str]:
+        method = digest(images.recipe, code_digest(self.template_scans.script))
         batches: dict[int, dict[str, tuple[Path, str]]] = defaultdict(dict)
         for subject, path in images.scans.items():
             key = digest(method, subject, path, self._contents(images, path))
             batches[crc32(subject.encode()) % BATCHES][subject] = path, key
         return [
             self.template_scans.add(
-                {"modality": file_name(name), "batch": batch}, {}, scans=scans, recipe=images.recipe
+                BatchJob(scans, images.recipe), costs.scans(self._base, len(scans)), {}, modality=modality, batch=batch
             )
             for batch, scans in sorted(batches.items())
         ]
+
+    def _add_checks(self, plan: Plan, modalities: dict[str, ImagePlan], records: dict[str, list[str]]) -> None:
+        labels: dict[str, str] = {}
+        for cohort in plan.cohorts.values():
+            labels.update(zip(cohort.subjects.ids.tolist(), cohort.subjects.labels.tolist(), strict=True))
+        job = ChecksJob(
+            records=records,
+            excluded={name: images.excluded for name, images in modalities.items()},
+            accepted={name: images.accepted for name, images in modalities.items()},
+            icv={name: images.icv for name, images in modalities.items()},
+            labels=labels,
+            simulated=plan.cohort.subjects.simulated,
+        )
+        everyone = sum(len(images.scans) for images in modalities.values())
+        self.qc.add(job, costs.gathered_scans(self._base, everyone), {})
+
+    def _contents(self, images: ImagePlan, *given: Path | None) -> list[str]:
+        files = (*given, images.recipe.atlas.image, images.recipe.reference)
+        return [self._digests.of(path) for path in files if isinstance(path, Path)]

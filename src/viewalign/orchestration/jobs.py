@@ -1,147 +1,136 @@
-"""From the plan to every job of the workflow."""
+"""From the plan's work to the workflow's jobs: where each one's files are, and what it costs."""
 
 from math import prod
 from pathlib import PurePosixPath
-from typing import Any
 
-import numpy as np
-
+from viewalign.core.digests import digest
 from viewalign.core.files import file_name
 from viewalign.core.folds import Split
-from viewalign.core.views import View, view_name
-from viewalign.models.registry import CONTROLS
-from viewalign.models.vahl.hypergraph.builders import HypergraphBuilder
+from viewalign.core.views import view_name
+from viewalign.evaluation.jobs import CrossValidationJob, PermutationJob, Setup
+from viewalign.evaluation.split_table import SplitsJob
+from viewalign.evaluation.summary import StatisticsJob
+from viewalign.models.vahl.caching import HypergraphJob
 from viewalign.orchestration import costs, paths
-from viewalign.orchestration.experiment import ExperimentRecipe
 from viewalign.orchestration.image_jobs import ImageJobs
-from viewalign.orchestration.model_jobs import ModelJobs
-from viewalign.orchestration.spectral_jobs import SpectralJobs
 from viewalign.orchestration.stage import Stage
+from viewalign.plan.external import SUFFIX
 from viewalign.plan.outline import outline
+from viewalign.plan.spectral import SpectralPlan
 from viewalign.plan.study import Plan
-from viewalign.plan.tasks import TaskPlan
-
-PERMUTATIONS_PER_JOB = 20
+from viewalign.plan.work import MethodWork, Work, list_work
+from viewalign.prediction.training import TrainingJob
+from viewalign.prediction.validation import ValidationJob
+from viewalign.readers.jobs import TableJob
+from viewalign.report.outline import Outline
+from viewalign.spectral.embedding_job import EmbeddingJob
+from viewalign.spectral.readout import ReadoutJob
+from viewalign.spectral.summary import SpectralSummaryJob
 
 
 class Jobs:
-    """One stage a rule."""
+    """One stage for each rule, filled from the `plan`."""
 
     def __init__(self, plan: Plan) -> None:
-        self._base = base = costs.least(*plan.cohort.size)
-        gathering = costs.summary(
-            base, len(plan.methods) * sum(len(task.y) * len(task.splits) for task in plan.tasks.values())
-        )
-        self.images = ImageJobs(plan, base)
-        self.spectral = SpectralJobs(plan, base)
-        self.models = ModelJobs(plan, base)
-        self.table_features = Stage("table_features", paths.FEATURES, base)
-        self.covariates = Stage("covariates", paths.COVARIATES, base)
-        self.splits = Stage("splits", paths.SPLITS, base)
-        self.hypergraph = Stage("hypergraph", paths.HYPERGRAPH, base)
-        self.evaluate = Stage("evaluate", paths.RUN, base)
-        self.permute = Stage("permute", paths.PERMUTATIONS, base)
-        self.metrics = Stage("metrics", paths.PREDICTIONS, gathering)
-        self.report = Stage("report", paths.REPORT, gathering)
-
         self._plan = plan
-        self._features = {name: paths.features_of(name) for name in plan.cohort.modalities}
-        for suffix, cohort in plan.cohorts.items():
-            for name, table in cohort.tables.items():
-                source = {
-                    "source": table.source,
-                    "subjects": cohort.subjects.table.source,
-                    "contents": table.fingerprint,
-                }
-                self.table_features.add({"modality": file_name(name + suffix)}, {}, name=name, **source)
-        if plan.covariates:
-            self.covariates.add({}, {}, features=plan.covariates)
-        for name, task in plan.tasks.items():
-            folds = {repeat: split.folds for repeat, split in task.splits.items()}
-            self.splits.add({"task": file_name(name)}, {}, subjects=task.subjects, folds=folds)
-        for name, method in plan.methods.items():
-            for task_name in method.tasks:
-                self._add_runs(task_name, name)
-        if plan.tasks:
-            self.metrics.add({}, {"runs": self.evaluate.outputs})
-            extras = {
-                "scan_counts": self.images.qc,
-                "spectral": self.spectral.spectral_summary,
-                "permutations": self.permute,
-                "external": self.models.external,
-            }
-            inputs = {name: stage.outputs for name, stage in (extras | {"runs": self.evaluate}).items()}
-            self.report.add({}, inputs | {"weights": self.models.weights}, outline=outline(plan))
+        self._base = costs.least(*plan.cohort.size)
+        self.images = ImageJobs(plan, self._base)
+        self.table_features = Stage[TableJob]("table_features", paths.FEATURES)
+        self.splits = Stage[SplitsJob]("splits", paths.SPLITS)
+        self.hypergraph = Stage[HypergraphJob]("hypergraph", paths.HYPERGRAPH)
+        self.evaluate = Stage[CrossValidationJob]("evaluate", paths.RUN)
+        self.permute = Stage[PermutationJob]("permute", paths.PERMUTATIONS)
+        self.metrics = Stage[StatisticsJob]("metrics", paths.STATISTICS)
+        self.final_model = Stage[TrainingJob]("final_model", paths.MODEL)
+        self.external = Stage[ValidationJob]("external", paths.EXTERNAL_SUMMARY)
+        self.embed = Stage[EmbeddingJob]("embed", paths.EMBEDDINGS)
+        self.readout = Stage[ReadoutJob]("readout", paths.READOUT)
+        self.spectral_summary = Stage[SpectralSummaryJob]("spectral_summary", paths.SPECTRAL_SUMMARY)
+        self.report = Stage[Outline]("report", paths.REPORT)
+
+        work = list_work(plan)
+        self._add_tables()
+        for job in work.splits:
+            self.splits.add(job, self._base, {}, task=file_name(job.task))
+        for method in work.methods:
+            self._add_method(method)
+        self._add_models(work)
+        if plan.spectral:
+            self._add_spectral(plan.spectral)
+        if work.statistics:
+            self._add_summaries(work.statistics)
 
     @property
     def targets(self) -> list[str]:
-        last = (
-            self.images.qc,
-            self.spectral.spectral_summary,
-            self.splits,
-            self.models.final_model,
-            self.metrics,
-            self.report,
-        )
-        return [*self._features.values(), *(output for stage in last for output in stage.outputs)]
+        """What a whole run makes."""
+        last = (self.images.qc, self.spectral_summary, self.splits, self.final_model, self.metrics, self.report)
+        features = paths.features_of(self._plan.cohort.modalities)
+        return features + [output for stage in last for output in stage.outputs]
 
-    def _add_runs(self, task_name: str, name: str) -> None:
-        task = self._plan.tasks[task_name]
-        inputs, settings = self._experiment(task_name, name)
-        for repeat, split in task.splits.items():
-            run = {"task": task_name, "method": name, "repeat": repeat}
-            self.evaluate.add(
-                run | {"task": file_name(task_name)},
-                inputs,
-                self._cost(task, name, split),
-                run=run,
-                split=split,
-                **settings,
-            )
-        if name == next(iter(self._plan.methods)):
-            count, first = self._plan.config.evaluation.permutations, task.splits[min(task.splits)]
-            for start in range(0, count, PERMUTATIONS_PER_JOB):
-                numbers = list(range(count)[start : start + PERMUTATIONS_PER_JOB])
-                wildcards = {"task": file_name(task_name), "batch": start}
-                self.permute.add(
-                    wildcards,
-                    inputs,
-                    self._cost(task, name, first, len(numbers)),
-                    task=task_name,
-                    numbers=numbers,
-                    split=first,
-                    **settings,
-                )
+    def _add_tables(self) -> None:
+        for suffix, cohort in self._plan.cohorts.items():
+            subjects = cohort.subjects.source
+            for name, table in cohort.tables.items():
+                job = TableJob(name, table.source, subjects, digest(table.features))
+                self.table_features.add(job, self._base, {}, modality=file_name(name + suffix))
 
-    def _cost(self, task: TaskPlan, name: str, split: Split, times: int = 1) -> costs.Cost:
-        method, size = self._plan.methods[name], (len(task.y), self._plan.cohort.size[1])
-        points = prod(map(len, method.grid.values()))
-        count = times * len(split.numbers) * (1 + (points > 1) * points * split.inner_folds)
-        if method.estimator.hypergraph_builder():
-            return costs.batched_fits(self._base, *size, count, jobs=len(task.splits) * len(method.tasks))
-        return costs.fits(self._base, *size, count)
+    def _add_method(self, work: MethodWork) -> None:
+        setup = work.repeats[0].setup
+        task = file_name(setup.task)
+        reads = {
+            paths.FEATURES: paths.features_of(setup.modalities),
+            paths.HYPERGRAPH: [self._add_hypergraph(job) for job in work.hypergraphs],
+        }
+        for job in work.repeats:
+            cost = self._fitting_cost(setup, job.split, 1)
+            self.evaluate.add(job, cost, reads, task=task, method=file_name(setup.name), repeat=job.repeat)
+        for batch in work.permutations:
+            cost = self._fitting_cost(setup, batch.split, len(batch.numbers))
+            self.permute.add(batch, cost, reads, task=task, batch=batch.numbers[0])
 
-    def _experiment(self, task_name: str, name: str) -> tuple[dict[str, list[str]], dict[str, Any]]:
-        """The input files and the settings that all of a method's jobs on a task share."""
-        task, method = self._plan.tasks[task_name], self._plan.methods[name]
-        estimator = method.estimator.configured(views=list(task.views))
-        cached = {}
-        if builder := estimator.hypergraph_builder():
-            for view, members in estimator.hypergraph_views(task.has).items():
-                cached[view] = self._add_hypergraph(task_name, view, task.subjects[members], builder)
-        features = {name: paths.COVARIATES} if name == "covariates" else self._features
-        nuisance = None if name in CONTROLS else self._plan.cohort.nuisance_of(task.subjects)
-        recipe = ExperimentRecipe(method.grid, task.subjects, list(features), list(cached), nuisance)
-        inputs = {"features": list(features.values()), "hypergraphs": list(cached.values())}
-        return inputs, {"worker": estimator, "recipe": recipe, "y": task.y}
-
-    def _add_hypergraph(self, task: str, view: View, subjects: np.ndarray, builder: HypergraphBuilder) -> str:
+    def _add_hypergraph(self, job: HypergraphJob) -> str:
+        width = sum(self._plan.cohort.widths[modality] for modality in job.view)
         return self.hypergraph.add(
-            {"task": file_name(task), "view": PurePosixPath(builder.folder, view_name(tuple(map(file_name, view))))},
-            {"features": [self._features[modality] for modality in view]},
-            costs.hypergraph(self._base, len(subjects), sum(self._plan.cohort.widths[modality] for modality in view)),
-            worker=builder,
-            modalities=view,
-            subjects=subjects,
-            nuisance=self._plan.cohort.nuisance_of(subjects),
+            job,
+            costs.hypergraph(self._base, len(job.cohort.subjects), width),
+            {paths.FEATURES: paths.features_of(job.view)},
+            task=file_name(job.task),
+            view=PurePosixPath(job.builder.folder, view_name(tuple(map(file_name, job.view)))),
         )
+
+    def _fitting_cost(self, setup: Setup, split: Split, times: int) -> costs.Cost:
+        subjects, features = len(setup.target), self._plan.cohort.size[1]
+        points = prod(map(len, setup.grid.values()))
+        inner_fits = points * split.inner_folds if points > 1 else 0
+        count = times * len(split.numbers) * (1 + inner_fits)
+        if setup.views:
+            jobs = len(self._plan.tasks[setup.task].splits) * len(self._plan.methods[setup.name].tasks)
+            return costs.batched_fits(self._base, subjects, features, count, jobs)
+        return costs.fits(self._base, subjects, features, count)
+
+    def _add_models(self, work: Work) -> None:
+        cost = costs.fits(self._base, *self._plan.cohort.size, 1)
+        for training in work.trainings:
+            reads = {paths.FEATURES: paths.features_of(training.description.inputs)}
+            self.final_model.add(training, cost, reads, task=file_name(training.description.task))
+        for validation in work.validations:
+            reads = {paths.FEATURES: paths.features_of(name + SUFFIX for name in validation.modalities)}
+            self.external.add(validation, cost, reads, task=file_name(validation.task))
+
+    def _add_spectral(self, spectral: SpectralPlan) -> None:
+        settings = spectral.settings
+        count = len(settings.p) * len(settings.ridge) * len(settings.lam)
+        cost = costs.embeddings(self._base, self._plan.cohort.size[0], count)
+        for job in spectral.embeddings:
+            rank = "unfused" if job.r is None else f"r{job.r}"
+            self.embed.add(job, cost, {paths.FEATURES: paths.features_of(job.modalities)}, rank=rank)
+        for readout in spectral.readouts:
+            self.readout.add(readout, cost, {}, task=file_name(readout.outcome.name), repeat=readout.repeat)
+        self.spectral_summary.add(spectral.summary, cost, {paths.FEATURES: paths.features_of([settings.primary])})
+
+    def _add_summaries(self, statistics: StatisticsJob) -> None:
+        per_method = sum(len(task.sample.subjects) * len(task.splits) for task in self._plan.tasks.values())
+        cost = costs.summary(self._base, len(self._plan.methods) * per_method)
+        # Snakemake does not see a change in the order of the inputs, which is that of the methods.
+        self.metrics.add(statistics, cost, {paths.RUN: self.evaluate.outputs})
+        self.report.add(outline(self._plan, ["snakemake"]), cost, {})

@@ -1,5 +1,6 @@
 """Where the workflow's own files are, and where its results go within the results folder."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from viewalign.core.files import file_name
@@ -18,7 +19,6 @@ QC_PAGE = "qc.html"
 QC_TABLE = "qc.tsv"
 FEATURE_TABLE = "features/{modality}.tsv"
 FEATURES = "work/features/{modality}.npz"
-COVARIATES = "work/covariates.npz"
 HYPERGRAPH = "hypergraphs/{task}/{view}.npz"
 SPLITS = "splits/{task}.tsv"
 RUN = "work/runs/{task}/{method}/{repeat}.json"
@@ -26,11 +26,12 @@ PERMUTATIONS = "work/permutations/{task}/{batch}.json"
 MODEL = "models/{task}.npz"
 MODEL_WEIGHTS = "work/weights/{task}.json"
 EXTERNAL_TABLE = "external/{task}.tsv"
-EXTERNAL_RUN = "work/external/{task}.json"
+EXTERNAL_SUMMARY = "work/external/{task}.json"
 EMBEDDINGS = "spectral/embeddings/{rank}.npz"
 READOUT = "work/readout/{task}/{repeat}.json"
 SPECTRAL_HEADLINE = "spectral/tables/headline.tsv"  # stands for its folder, as ANSWER does
-SPECTRAL_DIGEST = "work/spectral.json"
+SPECTRAL_SUMMARY = "work/spectral.json"
+STATISTICS = "work/statistics.json"
 PREDICTIONS = "predictions.tsv"
 METRICS = "metrics.tsv"
 FOLD_METRICS = "fold_metrics.tsv"
@@ -65,5 +66,6 @@ TOP_LEVEL = {
 RECORDS_MARK = ".snakemake/records-begin"
 
 
-def features_of(modality: str) -> str:
-    return FEATURES.format(modality=file_name(modality))
+def features_of(modalities: Iterable[str]) -> list[str]:
+    """Where these modalities' features are."""
+    return [FEATURES.format(modality=file_name(modality)) for modality in modalities]

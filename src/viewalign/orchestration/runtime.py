@@ -5,17 +5,19 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
 from viewalign.core.errors import InputError
 from viewalign.core.progress import show_progress
 
+Job = TypeVar("Job")
+
 
 @contextmanager
-def running(snakemake: Any) -> Iterator[Any]:
-    """Yields the job's settings. Output goes to its log, and the cause of a failure to the terminal too.
+def running(snakemake: Any, kind: type[Job]) -> Iterator[Job]:
+    """Yields the job, of this `kind`. Output goes to its log, and the cause of a failure to the terminal too.
 
     BLAS gets one thread, as its sums would otherwise depend on the number of cores.
     """
@@ -23,7 +25,9 @@ def running(snakemake: Any) -> Iterator[Any]:
     show_progress(f"{log.with_suffix('').relative_to('logs')}: ")
     with log.open("w", encoding="utf-8") as file, redirect_stdout(file), redirect_stderr(file), threadpool_limits(1):
         try:
-            yield snakemake.params.settings
+            job = snakemake.params.job
+            assert isinstance(job, kind)
+            yield job
         except InputError as error:
             print(error)
             sys.exit(f"Error: {error}")

@@ -1,87 +1,94 @@
 """The jobs of one rule."""
 
 import copyreg
-import inspect
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PosixPath
-from types import SimpleNamespace
-from typing import Any
+from typing import Any, Generic, TypeVar
 
+from viewalign.core.digests import digest
 from viewalign.core.files import as_path
 from viewalign.orchestration.costs import Cost
-from viewalign.orchestration.fingerprint import code_digest, digest
-from viewalign.orchestration.paths import RECORDS_MARK, WORKFLOW
+from viewalign.orchestration.fingerprint import code_digest
+from viewalign.orchestration.paths import WORKFLOW
 
-# Settings are pickled for a job's Python, which may be older, and 3.13 moved the class of paths.
+# Jobs are pickled for their own Python, which may be older, and 3.13 moved the class of paths.
 copyreg.pickle(PosixPath, lambda path: (as_path, (str(path),)))  # type: ignore[arg-type, return-value]
+
+Job = TypeVar("Job")
+Wildcards = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
-class Job:
-    wildcards: Mapping[str, object]
-    inputs: Mapping[str, Any]
-    settings: SimpleNamespace
+class _Entry(Generic[Job]):
+    job: Job
+    wildcards: Wildcards
+    reads: Mapping[str, Sequence[str]]
     fingerprint: str
     cost: Cost
 
 
-class Stage:
+class Stage(Generic[Job]):
     """Answers Snakemake's questions about one rule's jobs, by their wildcards.
 
-    A job gets exactly its own settings. Snakemake compares only the fingerprint, which covers those
-    settings and the code that the rule's script uses.
+    Snakemake compares only a job's fingerprint, which covers its fields, the names of its inputs, and its code.
+
+    Parameters
+    ----------
+    script : the name of the rule's script.
+    output : the pattern of its main output.
     """
 
-    def __init__(self, script: str, output: str, cost: Cost) -> None:
-        """`cost` is for the jobs that are given none of their own."""
-        self._cost = cost
-        self._script = WORKFLOW / "scripts" / f"{script}.py"
+    def __init__(self, script: str, output: str) -> None:
+        self.script: Path = WORKFLOW / "scripts" / f"{script}.py"
         self._output = output
-        self._jobs: dict[str, Job] = {}
+        self._entries: dict[str, _Entry[Job]] = {}
 
-    def add(
-        self, wildcards: Mapping[str, object], inputs: Mapping[str, Any], cost: Cost | None = None, /, **settings: Any
-    ) -> str:
-        """Adds a job, and returns its main output. The code of a `worker` or `recipe` setting counts too."""
-        plugged_in = [Path(inspect.getfile(type(settings[key]))) for key in ("worker", "recipe") if key in settings]
-        fingerprint = digest(settings, inputs, code_digest(self._script, *plugged_in))
+    def add(self, job: Job, cost: Cost, reads: Mapping[str, Sequence[str]], /, **wildcards: object) -> str:
+        """Add a `job` that `reads` these results, listed under their patterns. Returns its main output."""
+        classes: set[type] = set()
+        fingerprint = digest(digest(job, reads, classes=classes), code_digest(self.script, classes))
         output = self._output.format(**wildcards)
-        self._jobs[output] = Job(
-            wildcards, inputs or {"mark": RECORDS_MARK}, SimpleNamespace(**settings), fingerprint, cost or self._cost
-        )
+        self._entries[output] = _Entry(job, wildcards, reads, fingerprint, cost)
         return output
 
     @property
     def outputs(self) -> list[str]:
-        return list(self._jobs)
+        """Every job's main output."""
+        return list(self._entries)
 
-    @property
-    def code(self) -> str:
-        return code_digest(self._script)
+    def each(self, pattern: str) -> list[str]:
+        """Every job's output of another `pattern`."""
+        return [pattern.format(**entry.wildcards) for entry in self._entries.values()]
 
     def only(self, wildcard: str) -> str:
-        """A pattern for just the values that this stage's jobs give a wildcard."""
-        return "|".join(re.escape(str(job.wildcards[wildcard])) for job in self._jobs.values()) or "(?!)"
+        """A regular expression for just the values that this stage's jobs give a `wildcard`."""
+        return "|".join(re.escape(str(entry.wildcards[wildcard])) for entry in self._entries.values()) or "(?!)"
 
-    def inputs(self, wildcards: Any) -> Mapping[str, Any]:
-        return dict(self._job(wildcards).inputs)
+    def reads(self, pattern: str) -> Callable[[Wildcards], list[str]]:
+        """An input function: those results of this `pattern` that a job needs."""
+        return lambda wildcards: list(self._entry(wildcards).reads[pattern])
 
-    def settings(self, wildcards: Any) -> SimpleNamespace:
-        return self._job(wildcards).settings
+    def job(self, wildcards: Wildcards) -> Job:
+        """What the script is given."""
+        return self._entry(wildcards).job
 
-    def fingerprint(self, wildcards: Any) -> str:
-        return self._job(wildcards).fingerprint
+    def fingerprint(self, wildcards: Wildcards) -> str:
+        """What decides whether the job is redone."""
+        return self._entry(wildcards).fingerprint
 
-    def threads(self, wildcards: Any) -> int:
-        return self._job(wildcards).cost.threads
+    def threads(self, wildcards: Wildcards) -> int:
+        """How many the job can use."""
+        return self._entry(wildcards).cost.threads
 
-    def mem_mb(self, wildcards: Any) -> int:
-        return self._job(wildcards).cost.mem_mb
+    def mem_mb(self, wildcards: Wildcards) -> int:
+        """The memory to ask a scheduler for."""
+        return self._entry(wildcards).cost.mem_mb
 
-    def minutes(self, wildcards: Any) -> int:
-        return self._job(wildcards).cost.minutes
+    def minutes(self, wildcards: Wildcards) -> int:
+        """The time to ask a scheduler for."""
+        return self._entry(wildcards).cost.minutes
 
-    def _job(self, wildcards: Any) -> Job:
-        return self._jobs[self._output.format(**wildcards)]
+    def _entry(self, wildcards: Wildcards) -> _Entry[Job]:
+        return self._entries[self._output.format(**wildcards)]

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from viewalign.core.errors import InputError, listing
+from viewalign.orchestration.config_file import make_plan
 from viewalign.orchestration.jobs import Jobs
 from viewalign.orchestration.lock import claim
 from viewalign.orchestration.paths import RECORDS_MARK, WORKFLOW
-from viewalign.plan.study import Plan, make_plan
+from viewalign.plan.study import Plan
 
 
 def open_study(workflow: Any) -> Jobs:
@@ -61,5 +62,6 @@ def _require_image_tools(plan: Plan, workflow: Any) -> None:
 
 
 def finished(report: str) -> None:
+    """Say where the `report` is, if the study has one."""
     if Path(report).exists():
         print(f"Report: {Path(report).absolute()}", file=sys.stderr)

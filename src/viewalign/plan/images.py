@@ -13,6 +13,7 @@ from viewalign.core.notes import Note
 from viewalign.imaging.atlas import AAL_VERMIS
 from viewalign.imaging.recipe import AtlasSource, Recipe
 from viewalign.imaging.volume import IMAGE_SUFFIXES, open_image
+from viewalign.plan.origin import Origin
 from viewalign.readers.identifiers import loose_id
 from viewalign.readers.numbers import read_numbers
 from viewalign.readers.scans import find_by_pattern, find_scans
@@ -24,6 +25,18 @@ MOST_FAULTS_SHOWN = 10
 
 @dataclass(frozen=True)
 class ImagePlan:
+    """One modality whose features are still to be measured.
+
+    Attributes
+    ----------
+    source, recipe : its settings, and what to measure.
+    scans, masks : each subject's image, and any brain mask.
+    excluded, accepted : the subjects whose scans the config leaves out, and those that it keeps despite a check.
+    icv : each subject's intracranial volume, if the features are divided by it.
+    anatomy : for a raw PET, the T1 modality.
+    notes : for the user.
+    """
+
     source: ImageModality
     recipe: Recipe
     scans: dict[str, Path]
@@ -31,28 +44,31 @@ class ImagePlan:
     excluded: list[str]
     accepted: list[str]
     icv: dict[str, float] | None
-    anatomy: str | None  # for a raw PET: the T1 modality
+    anatomy: str | None
     notes: list[Note]
 
     @property
     def subjects(self) -> np.ndarray:
+        """The IDs of those who have the modality."""
         return np.array(list(self.scans), dtype=str)
 
     @property
     def feature_names(self) -> list[str]:
+        """The atlas's regions."""
         return list(self.recipe.atlas.features().names)
 
 
 def plan_images(
-    sources: dict[str, ImageModality], config: Config, subjects: Subjects, path: Path
+    sources: dict[str, ImageModality], config: Config, subjects: Subjects, origin: Origin
 ) -> dict[str, ImagePlan]:
+    """Find and check the scans of each of the `sources`, the T1s first."""
     atlas = _atlas(config.atlas) if isinstance(config.atlas, CustomAtlas) else AtlasSource()
     if config.registration.template:
         open_image(config.registration.template)
     plans: dict[str, ImagePlan] = {}
     for name, source in sorted(sources.items(), key=lambda item: item[1].kind != "t1"):
-        with within(f"{path}: modalities.{name}"):
-            plans[name] = _plan(name, source, _recipe(source, atlas, path.parent), subjects, plans)
+        with within(f"{origin.name}: modalities.{name}"):
+            plans[name] = _plan(name, source, _recipe(source, atlas, origin.folder), subjects, plans)
     return plans
 
 
@@ -93,7 +109,8 @@ def _plan(
     if source.kind == "pet" and source.space == "native":
         anatomy = _anatomy(source, earlier)
         excluded += earlier[anatomy].excluded
-        if without := sorted(set(scans) - set(excluded) - set(earlier[anatomy].scans)):
+        without = sorted(set(scans) - set(excluded) - set(earlier[anatomy].scans))
+        if without:
             raise InputError(
                 f"{listing(without)} have no {anatomy} to register to. List them under `exclude_subjects:`."
             )

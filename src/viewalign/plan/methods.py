@@ -1,61 +1,104 @@
-"""From the config's method names and grids to estimators."""
+"""From the config's methods and grids to estimators."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from viewalign.config.loading import explain
+from viewalign.config.methods import OwnMethod
 from viewalign.config.schema import Config
-from viewalign.core.errors import InputError, suggestion
+from viewalign.core.errors import InputError, suggestion, within
 from viewalign.core.notes import Note
 from viewalign.models.base import Method
 from viewalign.models.registry import CONTROLS, METHODS, SETTING_TYPES
+from viewalign.plan.own_methods import own_estimator
 from viewalign.plan.protocol import check_training_sets
 from viewalign.plan.tasks import TaskPlan
 
 
 @dataclass(frozen=True)
 class MethodPlan:
+    """A method's `estimator`, `grid` and `description`; the `tasks` that it applies to; and `notes` on the others."""
+
     estimator: Method
     grid: dict[str, list[Any]]
-    tasks: list[str]  # those that it applies to
-    notes: list[Note]
+    description: str
+    tasks: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
 
 
-def plan_methods(config: Config, tasks: Mapping[str, TaskPlan]) -> dict[str, MethodPlan]:
-    """The methods to run: the primary one first, and the controls last."""
-    everything = config.methods == ["all"]
-    names = [name for name in METHODS if name not in CONTROLS] if everything else list(config.methods)
-    for key, listed in (("methods", names), ("grids", config.grids)):
-        for name in listed:
-            if name not in METHODS:
-                raise InputError(f"{key}: unknown method {name!r}. {suggestion(name, METHODS)}")
-    if "covariates" in names and not config.covariates:
-        raise InputError("methods: `covariates` needs columns. Add, for example, `covariates: [age, sex]`.")
-    if config.controls:
-        names += [name for name in CONTROLS if name not in names and (name != "covariates" or config.covariates)]
-    grids = {name: _grid(name, config) for name in METHODS}
-    shared = {"random_state": config.seed, "min_view_size": config.min_view_size, **config.hypergraph.model_dump()}
-    plans = {name: MethodPlan(METHODS[name].estimator.configured(**shared), grids[name], [], []) for name in names}
+def plan_methods(config: Config, tasks: Mapping[str, TaskPlan], folder: Path) -> dict[str, MethodPlan]:
+    """The methods to run: the primary one first, and the controls last. A user's module may lie in `folder`."""
+    for name in config.grids:
+        with within("grids"):
+            _require_built_in(name)
+        _grid(name, config)
+    plans: dict[str, MethodPlan] = {}
+    for entry in _entries(config):
+        if isinstance(entry, OwnMethod):
+            with within(f"methods: {entry.name}"):
+                if entry.name.casefold() in {name.casefold() for name in (*METHODS, "all", *plans)}:
+                    raise InputError("another method has this name. Choose a new one.")
+                plans[entry.name] = _own(entry, folder, config.seed)
+        else:
+            with within("methods"):
+                plans[entry] = _built_in(entry, config)
+    from_all = [name for name in METHODS if "all" in config.methods and name not in config.methods]
     for name, plan in plans.items():
         for task_name, task in tasks.items():
             try:
                 _check_applies(plan.estimator, task_name, task)
                 plan.tasks.append(task_name)
             except InputError as error:
-                if not everything:
+                if name not in from_all or name == next(iter(plans)):
                     raise InputError(f"methods: {name}: {error}") from None
-                plan.notes.append(Note(f"{task_name}: {name} is left out, as too few subjects have every modality."))
+                plan.notes.append(Note(f"{name} is left out: {error}"))
     return plans
 
 
+def _entries(config: Config) -> list[str | OwnMethod]:
+    entries: list[str | OwnMethod] = []
+    for entry in config.methods:
+        if entry == "all":
+            entries += [name for name in METHODS if name not in CONTROLS]
+        else:
+            entries.append(entry)
+    if config.controls:
+        entries.append("availability")
+        if config.covariates:
+            entries.append("covariates")
+    return entries
+
+
+def _require_built_in(name: str) -> None:
+    if name not in METHODS:
+        raise InputError(f"unknown method {name!r}. {suggestion(name, METHODS)}")
+
+
+def _built_in(name: str, config: Config) -> MethodPlan:
+    _require_built_in(name)
+    if name == "covariates" and not config.covariates:
+        raise InputError("`covariates` needs columns. Add, for example, `covariates: [age, sex]`.")
+    shared = {"random_state": config.seed, "min_view_size": config.min_view_size, **config.hypergraph.model_dump()}
+    return MethodPlan(METHODS[name].estimator.configured(**shared), _grid(name, config), METHODS[name].description)
+
+
+def _own(entry: OwnMethod, folder: Path, seed: int) -> MethodPlan:
+    method = own_estimator(entry, folder, seed)
+    return MethodPlan(method, entry.grid, method.description)
+
+
 def _check_applies(estimator: Method, name: str, task: TaskPlan) -> None:
-    covered = estimator.covers(task.has)
+    target = task.sample.target
+    if target.kind not in estimator.serves:
+        raise InputError(f"it cannot predict the kind of outcome of task {name!r}.")
+    covered = estimator.covers(task.sample.has)
     if not covered.all():
         splits = {repeat: split.among(covered) for repeat, split in task.splits.items()}
-        check_training_sets(name, task.y[covered], splits, "complete cases")
+        check_training_sets(name, target.rows(covered), splits, "complete cases")
 
 
 def _grid(method: str, config: Config) -> dict[str, list[Any]]:

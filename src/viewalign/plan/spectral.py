@@ -8,103 +8,111 @@ import pandas as pd
 
 from viewalign.config.schema import Config
 from viewalign.config.spectral import Spectral
+from viewalign.core.digests import digest
 from viewalign.core.errors import InputError, listing, suggestion
 from viewalign.core.features import Features
-from viewalign.core.folds import Split
 from viewalign.core.notes import Note
-from viewalign.orchestration.fingerprint import digest
+from viewalign.core.target import Numeric
 from viewalign.plan.cohort import CohortPlan
 from viewalign.plan.protocol import Protocol, check_training_sets
 from viewalign.plan.tasks import TaskPlan
 from viewalign.readers.cells import name_key
 from viewalign.readers.connectomes import read_connectomes
+from viewalign.readers.jobs import ConnectomeFiles
 from viewalign.readers.numbers import read_numbers
 from viewalign.readers.subjects import Subjects
+from viewalign.spectral.embedding_job import EmbeddingJob
+from viewalign.spectral.readout import ReadoutJob, SpectralTarget
+from viewalign.spectral.summary import SpectralSummaryJob
 
 MOST_SUBJECTS = 2000  # the matrices are dense, and each of many embeddings is optimised
 FEWEST_SUPPLEMENTARY = 5
 FEWEST_PER_FOLD = 3
-SAME_THING = 0.999
-
-
-@dataclass(frozen=True)
-class Target:
-    """A task's classes or a continuous column, for those who have it and the primary view."""
-
-    name: str
-    classify: bool
-    subjects: np.ndarray
-    y: np.ndarray
-    splits: dict[int, Split]
+FEWEST_TO_CORRELATE = 10
+SAME_THING = 0.999  # a rank correlation
 
 
 @dataclass(frozen=True)
 class SpectralPlan:
+    """The `settings`, less any default sizes that the data cannot have; the jobs; and `notes` for the user."""
+
     settings: Spectral
-    connectomes: str | None  # their fingerprint
-    targets: list[Target]
+    embeddings: list[EmbeddingJob]
+    readouts: list[ReadoutJob]
+    summary: SpectralSummaryJob
     notes: list[Note]
 
 
 def plan_spectral(
-    config: Config,
-    cohort: CohortPlan,
-    tasks: Mapping[str, TaskPlan],
-    protocol: Protocol,
+    config: Config, cohort: CohortPlan, tasks: Mapping[str, TaskPlan], protocol: Protocol
 ) -> SpectralPlan:
-    settings, modalities = config.spectral, cohort.modalities
+    """For a config that has a `spectral` section."""
+    settings = config.spectral
     assert settings
     used = [name for name in (settings.primary, settings.secondary, settings.supplementary) if isinstance(name, str)]
-    for name in used:
-        if name not in modalities:
-            raise InputError(f"unknown modality {name!r}. {suggestion(name, modalities)}")
-    if len(set(used)) < len(used):
-        raise InputError("primary, secondary and supplementary must be different modalities.")
-    everyone, n_features = modalities[settings.primary].subjects, len(modalities[settings.primary].feature_names)
-    if len(everyone) > MOST_SUBJECTS:
-        raise InputError(f"{len(everyone)} subjects have {settings.primary}, and the limit is {MOST_SUBJECTS}.")
+    _check_modalities(settings, used, cohort)
+    everyone = cohort.modalities[settings.primary].subjects
 
-    fingerprint = None
     notes: list[Note] = []
+    secondary: str | ConnectomeFiles
     if isinstance(settings.secondary, str):
-        secondary, width = modalities[settings.secondary].subjects, len(modalities[settings.secondary].feature_names)
+        secondary = settings.secondary
+        have_secondary, width = cohort.modalities[secondary].subjects, cohort.widths[secondary]
     else:
         connectomes, notes = read_connectomes(settings.secondary.matrices, cohort.subjects)
-        secondary, width, fingerprint = connectomes.subjects, connectomes.matrices.shape[1], digest(connectomes)
-    shared = np.isin(everyone, secondary).sum()
+        secondary = ConnectomeFiles(settings.secondary.matrices, config.subjects, digest(connectomes))
+        have_secondary, width = connectomes.subjects, connectomes.matrices.shape[1]
+    shared = np.isin(everyone, have_secondary).sum()
     if shared < len(everyone):
-        notes.append(
-            Note(f"R-GEP: {len(everyone) - shared} subjects lack the secondary view, and count as average in it.")
-        )
-    if (
-        settings.supplementary
-        and (count := np.isin(everyone, modalities[settings.supplementary].subjects).sum()) < FEWEST_SUPPLEMENTARY
-    ):
-        raise InputError(
-            f"{count} subjects have both {settings.primary} and {settings.supplementary}; {FEWEST_SUPPLEMENTARY} "
-            "are needed."
-        )
+        lacking = len(everyone) - shared
+        notes.append(Note(f"R-GEP: {lacking} subjects lack the secondary input, and count as average in it."))
     sizes = {
-        "p": _within(settings, "p", len(everyone), n_features, "primary", notes),
-        "r": _within(settings, "r", shared, width, "secondary", notes),
+        "p": _possible_sizes(settings, "p", len(everyone), cohort.widths[settings.primary], "primary", notes),
+        "r": _possible_sizes(settings, "r", shared, width, "secondary", notes),
     }
+    settings = settings.model_copy(update=sizes)
 
-    targets = [_classes(name, task, everyone) for name, task in tasks.items()]
+    readouts = [job for name, task in tasks.items() for job in _task_readouts(name, task, everyone)]
     if settings.target:
-        targets.append(_continuous(settings.target, config, cohort.subjects, everyone, protocol))
-        _refuse_input_as_target(
-            targets[-1], {name: table.features for name, table in cohort.tables.items() if name in used}
-        )
-    if not targets:
+        outcome = _numeric_target(settings.target, config, cohort.subjects, everyone)
+        _refuse_input_as_target(outcome, {name: table for name, table in cohort.features.items() if name in used})
+        splits = protocol.splits(outcome.name, outcome.subjects, outcome.target)
+        readouts += [ReadoutJob(outcome, repeat, split) for repeat, split in splits.items()]
+    if not readouts:
         raise InputError("needs a task or a `target`.")
-    return SpectralPlan(settings.model_copy(update=sizes), fingerprint, targets, notes)
+
+    outcomes = {job.outcome.name: job.outcome for job in readouts}
+    atlas = cohort.images[settings.primary].recipe.atlas if settings.primary in cohort.images else None
+    embeddings = EmbeddingJob.all_of(settings, secondary, config.seed, cohort.confounders)
+    summary = SpectralSummaryJob(list(outcomes.values()), settings.primary, atlas)
+    return SpectralPlan(settings, embeddings, readouts, summary, notes)
 
 
-def _within(settings: Spectral, key: str, n_subjects: int, width: int, view: str, notes: list[Note]) -> list[int]:
-    """Default sizes that are too large are dropped; the user's own are an error."""
+def _check_modalities(settings: Spectral, used: list[str], cohort: CohortPlan) -> None:
+    for name in used:
+        if name not in cohort.modalities:
+            raise InputError(f"unknown modality {name!r}. {suggestion(name, cohort.modalities)}")
+    if len(set(used)) < len(used):
+        raise InputError("primary, secondary and supplementary must be different modalities.")
+    primary = cohort.has[settings.primary]
+    if primary.sum() > MOST_SUBJECTS:
+        raise InputError(f"{primary.sum()} subjects have {settings.primary}, and the limit is {MOST_SUBJECTS}.")
+    if settings.supplementary:
+        both = np.sum(primary & cohort.has[settings.supplementary])
+        if both < FEWEST_SUPPLEMENTARY:
+            raise InputError(
+                f"{both} subjects have both {settings.primary} and {settings.supplementary}; {FEWEST_SUPPLEMENTARY} "
+                "are needed."
+            )
+
+
+def _possible_sizes(
+    settings: Spectral, key: str, n_subjects: int, width: int, role: str, notes: list[Note]
+) -> list[int]:
+    """Default sizes that are too large are dropped, with a note; the user's own are an error."""
     wanted, most = getattr(settings, key), min(n_subjects - 1, width)
     possible = [size for size in wanted if size <= most]
-    cause = f"the {view} view has {n_subjects} subjects and {width} features or regions, so {key} is at most {most}"
+    cause = f"the {role} input has {n_subjects} subjects and {width} features or regions, so {key} is at most {most}"
     if len(possible) < len(wanted):
         if key in settings.model_fields_set or not possible:
             raise InputError(f"{key} = {max(wanted)} is too large: {cause}.")
@@ -112,39 +120,39 @@ def _within(settings: Spectral, key: str, n_subjects: int, width: int, view: str
     return possible
 
 
-def _classes(name: str, task: TaskPlan, everyone: np.ndarray) -> Target:
-    kept = np.isin(task.subjects, everyone)
+def _task_readouts(name: str, task: TaskPlan, everyone: np.ndarray) -> list[ReadoutJob]:
+    kept = np.isin(task.sample.subjects, everyone)
+    outcome = SpectralTarget(name, task.sample.subjects[kept], task.sample.target.rows(kept))
     splits = {repeat: split.among(kept) for repeat, split in task.splits.items()}
-    check_training_sets(name, task.y[kept], splits, "subjects with the primary view")
-    return Target(name, True, task.subjects[kept], task.y[kept], splits)
+    check_training_sets(name, outcome.target, splits, "subjects with the primary input")
+    return [ReadoutJob(outcome, repeat, split) for repeat, split in splits.items()]
 
 
-def _continuous(name: str, config: Config, subjects: Subjects, everyone: np.ndarray, protocol: Protocol) -> Target:
+def _numeric_target(name: str, config: Config, subjects: Subjects, everyone: np.ndarray) -> SpectralTarget:
     column, evaluation = subjects.table.column(name), config.evaluation
     if column in map(subjects.table.column, config.regress_out):
         raise InputError(f"the target {column!r} is also an input, under regress_out.")
     if column in config.tasks:
         raise InputError(f"the target {column!r} has the same name as a task.")
     values = read_numbers(subjects.table, [column])[0][column].set_axis(subjects.ids)[everyone].dropna()
-    ids = values.index.to_numpy(str)
     fewest = max(FEWEST_PER_FOLD * (2 if evaluation.splits else evaluation.folds), 2 * evaluation.inner_folds)
     if len(values) < fewest or values.nunique() < 3:
         raise InputError(
             f"the target {column!r} has {values.nunique()} different values in {len(values)} subjects; "
             f"these folds need 3 values and {fewest} subjects."
         )
-    return Target(column, False, ids, values.to_numpy(), protocol.splits(column, ids, values.to_numpy()))
+    return SpectralTarget(column, values.index.to_numpy(str), Numeric(values.to_numpy()))
 
 
-def _refuse_input_as_target(target: Target, inputs: Mapping[str, Features]) -> None:
+def _refuse_input_as_target(outcome: SpectralTarget, inputs: Mapping[str, Features]) -> None:
     """Found by name, also within a ratio, or by its values under any other name."""
     for modality, features in inputs.items():
-        frame = pd.DataFrame(features.rows(target.subjects), columns=features.names)
-        comparable = frame.loc[:, (frame.count() >= 10) & (frame.nunique() > 1)]
-        alike = comparable.corrwith(pd.Series(target.y), method="spearman").abs() > SAME_THING
-        same = [name for name in frame if name_key(target.name) in name_key(name).split("/") or alike.get(name)]
+        frame = pd.DataFrame(features.rows(outcome.subjects), columns=features.names)
+        comparable = frame.loc[:, (frame.count() >= FEWEST_TO_CORRELATE) & (frame.nunique() > 1)]
+        alike = comparable.corrwith(pd.Series(outcome.target.values), method="spearman").abs() > SAME_THING
+        same = [name for name in frame if name_key(outcome.name) in name_key(name).split("/") or alike.get(name)]
         if same:
             raise InputError(
-                f"the target {target.name!r} is also an input, as {listing(same)} of {modality}, so it would "
+                f"the target {outcome.name!r} is also an input, as {listing(same)} of {modality}, so it would "
                 "predict itself."
             )

@@ -5,74 +5,67 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from viewalign.config.schema import Config
-from viewalign.core.errors import InputError, listing
+from viewalign.core.errors import InputError
 from viewalign.core.folds import Split
 from viewalign.core.notes import Note
 from viewalign.core.views import View, find_views, view_name
+from viewalign.evaluation.sample import Sample
+from viewalign.plan.cohort import CohortPlan
 from viewalign.plan.protocol import Protocol, check_training_sets
-from viewalign.readers.subjects import Subjects
+from viewalign.readers.outcomes import read_outcome
 
 MOST_SUBJECTS = 10_000
 
 
 @dataclass(frozen=True)
 class TaskPlan:
-    """Arrays have one entry for each of the task's subjects, and row numbers refer to them."""
+    """Who is in a task (`sample`), its `splits` by repeat, and `notes` for the user."""
 
-    subjects: np.ndarray
-    y: np.ndarray
-    has: dict[str, np.ndarray]  # a modality: who has it
-    views: dict[View, np.ndarray]  # a view: its members' row numbers
-    splits: dict[int, Split]  # by repeat
-    left_out: dict[str, int]  # a reason: how many of the cohort it keeps out of this task
+    sample: Sample
+    splits: dict[int, Split]
     notes: list[Note]
 
     @property
-    def patterns(self) -> np.ndarray:
-        """Each subject's modalities, named as a view is."""
-        names = np.array(list(self.has))
-        return np.array([view_name(tuple(names[row])) for row in np.column_stack(list(self.has.values()))])
+    def first_split(self) -> Split:
+        """That of the first repeat."""
+        return self.splits[min(self.splits)]
 
 
-def plan_task(
-    name: str, config: Config, subjects: Subjects, has: Mapping[str, np.ndarray], protocol: Protocol
-) -> TaskPlan:
-    positive = subjects.labelled(config.tasks[name].positive, name)
-    negative = subjects.labelled(config.tasks[name].negative, name)
-    if (positive & negative).any():
-        both = listing(np.unique(subjects.labels[positive & negative]))
-        raise InputError(f"task {name!r} has {both} as both positive and negative.")
-    labelled = positive | negative
-    if labelled.sum() > MOST_SUBJECTS:
-        raise InputError(f"task {name!r} has {labelled.sum()} subjects, and the limit is {MOST_SUBJECTS}.")
-    views = _views(name, config, {modality: mask & labelled for modality, mask in has.items()})
+def plan_task(name: str, config: Config, cohort: CohortPlan, columns: pd.DataFrame, protocol: Protocol) -> TaskPlan:
+    """The task called `name`. `columns` are those of the subjects table that the report describes."""
+    subjects, has = cohort.subjects, cohort.has
+    subjects.require_labels(config.tasks[name].labels, f"task {name!r}")
+    outcome = read_outcome(name, config.tasks[name], subjects)
+    if outcome.known.sum() > MOST_SUBJECTS:
+        raise InputError(f"task {name!r} has {outcome.known.sum()} subjects, and the limit is {MOST_SUBJECTS}.")
+    views = _views(name, config, {modality: mask & outcome.known for modality, mask in has.items()})
     rows = np.unique(np.concatenate(list(views.values())))
-    reasons = {
-        "no diagnosis": subjects.labels == "",
-        "a diagnosis outside this task": ~labelled,
+    unmeasured = {
         "no modality": ~np.any(list(has.values()), axis=0),
-        "in no view": ~np.isin(np.arange(len(labelled)), rows),
+        "in no view": ~np.isin(np.arange(len(subjects.ids)), rows),
     }
+    reasons = outcome.left_out | unmeasured
     reason = np.select(list(reasons.values()), list(reasons), "")
-    y = positive[rows].astype(int)
-    task = TaskPlan(
-        subjects.ids[rows],
-        y,
-        {modality: mask[rows] for modality, mask in has.items()},
-        {view: np.searchsorted(rows, members) for view, members in views.items()},
-        protocol.splits(name, subjects.ids[rows], y),
-        {text: count for text, count in Counter(reason.tolist()).items() if text},
-        [
-            Note(f"{name}: {len(ids)} subjects are left out ({text}).", ids.tolist())
-            for text in ("no modality", "in no view")
-            if len(ids := subjects.ids[reason == text])
-        ],
+    sample = Sample(
+        subjects=subjects.ids[rows],
+        target=outcome.target.rows(rows),
+        has={modality: mask[rows] for modality, mask in has.items()},
+        views={view_name(view): np.searchsorted(rows, members) for view, members in views.items()},
+        left_out=dict(Counter(reason[reason != ""].tolist())),
+        columns=columns.iloc[rows].reset_index(drop=True),
+        subgroups=config.subgroups,
     )
-    check_training_sets(name, y, task.splits)
-    task.notes.extend(_weaknesses(name, task))
-    return task
+    splits = protocol.splits(name, sample.subjects, sample.target)
+    check_training_sets(name, sample.target, splits)
+    notes = []
+    for text in unmeasured:
+        ids = subjects.ids[reason == text].tolist()
+        if ids:
+            notes.append(Note(f"{name}: {len(ids)} subjects are left out ({text}).", ids))
+    return TaskPlan(sample, splits, notes + _weaknesses(name, sample, splits))
 
 
 def _views(name: str, config: Config, has: Mapping[str, np.ndarray]) -> dict[View, np.ndarray]:
@@ -94,18 +87,19 @@ def _views(name: str, config: Config, has: Mapping[str, np.ndarray]) -> dict[Vie
     return views
 
 
-def _weaknesses(name: str, task: TaskPlan) -> list[Note]:
+def _weaknesses(name: str, sample: Sample, splits: Mapping[int, Split]) -> list[Note]:
     notes = [
-        Note(f"{name}: everyone in the view {view_name(view)} is of one class, so having it gives the class away.")
-        for view, members in task.views.items()
-        if np.ptp(task.y[members]) == 0
+        Note(f"{name}: everyone in the view {view} is of one class, so having it gives the class away.")
+        for view, members in sample.views.items()
+        if not sample.target.rows(members).varies
     ]
     notes += [
         Note(f"{name}: {modality} ({mask.sum()} subjects) is in no view, so hypergraph methods do not use it.")
-        for modality, mask in task.has.items()
-        if not any(modality in view for view in task.views)
+        for modality, mask in sample.has.items()
+        if not any(modality in view for view in sample.view_modalities)
     ]
-    lopsided = sum(np.ptp(task.y[split.folds == fold]) == 0 for split in task.splits.values() for fold in split.numbers)
+    folds = [sample.target.rows(split.folds == fold) for split in splits.values() for fold in split.numbers]
+    lopsided = sum(not fold.varies for fold in folds)
     if lopsided:
         notes.append(Note(f"{name}: {lopsided} folds hold one class, and are left out of the mean AUC and BAC."))
     return notes

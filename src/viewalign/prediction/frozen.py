@@ -1,90 +1,103 @@
 """A task's final model, with all that it needs to score a new subject."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from viewalign.core.features import Features, design_matrix
+from viewalign.core.cohort import Cohort
+from viewalign.core.features import Features
 from viewalign.core.views import view_name
+from viewalign.imaging.volume import Volume
+from viewalign.models.pipeline import Pipeline
+from viewalign.models.plus.learners import LinearLearner
 from viewalign.models.plus.model import PlusModel
-from viewalign.prediction.inputs import ModalityInput, conformed
-from viewalign.preprocessing.adjustment import Adjustment
+from viewalign.prediction.inputs import ImageRecipe, TableRecipe, conformed
+from viewalign.prediction.results import FeatureWeights
+
+MOST_FEATURES_NAMED = 5
 
 
 @dataclass(frozen=True)
 class Description:
+    """What a model is for, and what it must be given.
+
+    Attributes
+    ----------
+    task : its name.
+    classes : the negative one's name, then the positive one's.
+    id_column : that of the study's subjects table.
+    inputs : for each modality, how its features are made.
+    confounders : the same for the columns of `regress_out`, if there were any.
+    simulated : whether it was trained on made-up subjects.
+    """
+
     task: str
-    classes: list[str]  # negative, then positive
+    classes: Sequence[str]
     id_column: str
-    inputs: dict[str, ModalityInput]
-    covariates: ModalityInput | None  # to regress out
+    inputs: Mapping[str, TableRecipe | ImageRecipe]
+    confounders: TableRecipe | None
     simulated: bool
 
 
 @dataclass(frozen=True)
 class FrozenModel:
-    description: Description
-    model: PlusModel
-    adjustment: Adjustment | None
-    images: dict[str, np.ndarray]  # the user's atlas, template and reference masks, if any, with their affines
+    """All that a model file holds. `images` are the user's own atlas, template and reference masks, if any."""
 
-    def predict(
-        self, subjects: np.ndarray, features: Mapping[str, Features], covariates: Features | None
+    description: Description
+    pipeline: Pipeline[PlusModel]
+    images: Mapping[str, Volume]
+
+    def score(
+        self, subjects: np.ndarray, features: Mapping[str, Features], confounders: Features | None
     ) -> pd.DataFrame:
-        """One row a subject. One who has no modality that the model can use gets NaN."""
-        inputs = self.description.inputs
-        given = {
-            name: conformed(features[name], wanted.features, name)
-            if name in features
-            else Features(subjects, np.array(wanted.features), np.full((len(subjects), len(wanted.features)), np.nan))
-            for name, wanted in inputs.items()
-        }
-        X, _ = design_matrix(given, subjects)
-        if self.adjustment:
-            assert covariates and self.description.covariates
-            X = self.adjustment.apply(
-                X, conformed(covariates, self.description.covariates.features, "The covariates").rows(subjects)
-            )
-        view_scores = self.model.view_scores(X)
-        in_view = ~np.isnan(view_scores[..., 0])
-        scores = np.where(in_view.any(axis=1), self.model.fused(view_scores), np.nan)
-        has = np.column_stack(
-            [~np.isnan(X[:, self.model.modality == number]).all(axis=1) for number in range(len(inputs))]
-        )
-        used = has & (in_view[:, : len(inputs)] | in_view[:, len(inputs) :].any(axis=1, keepdims=True))
-        far, names = self.model.ranks.far_outside(X), self.features
+        """One row for each of `subjects`, from any of the model's modalities. With none that it can use, no score."""
+        cohort, model = self._cohort(subjects, features, confounders), self.pipeline.estimator
+        prediction, X = self.pipeline.predict(cohort), self.pipeline.preprocessing.apply(cohort)
+        assert prediction.probability is not None
+        used, names = model.used(X), np.array(model.names)
+        scored = used.any(axis=1)
+        calls = np.array(self.description.classes, dtype=object)[(prediction.scores > 0).astype(int)]
         table = {
             "subject_id": subjects,
-            "score": scores,
-            "probability": self.model.probability(scores),
-            "class": [None if np.isnan(score) else self.description.classes[int(score > 0)] for score in scores],
-            "modalities": [view_name(tuple(np.array(list(inputs))[row])) for row in used],
+            "score": np.where(scored, prediction.scores, np.nan),
+            "probability": np.where(scored, prediction.probability, np.nan),
+            "class": np.where(scored, calls, np.array(None)),
+            "modalities": [view_name(tuple(names[row])) for row in used],
         }
-        views = [*inputs, view_name(tuple(inputs))]
-        table |= {
-            f"score_{view}": column
-            for view, column in zip(views, self.model.score_of_each_view(view_scores).T, strict=False)
-        }
-        outside = [
-            "; ".join(f"{row.modality}: {row.feature}" for row in names[flags][:5].itertuples()) for flags in far
-        ]
-        return pd.DataFrame(table | {"out_of_range": far.any(axis=1).astype(int), "out_of_range_features": outside})
+        for branch, scores in zip(model.branches, model.branch_scores(X).T, strict=True):
+            table[f"score_{view_name(tuple(names[list(branch.modalities)]))}"] = scores
+        far = model.ranks.far_outside(X)
+        labels = (self.features.modality + ": " + self.features.feature).to_numpy()
+        table["out_of_range"] = far.any(axis=1).astype(int)
+        table["out_of_range_features"] = ["; ".join(labels[flags][:MOST_FEATURES_NAMED]) for flags in far]
+        return pd.DataFrame(table)
 
     @property
     def features(self) -> pd.DataFrame:
         """The modality and name of each of the model's columns."""
-        rows = [
-            (name, feature) for name, wanted in self.description.inputs.items() for feature in sorted(wanted.features)
-        ]
+        inputs = self.description.inputs
+        rows = [(name, feature) for name, recipe in inputs.items() for feature in sorted(recipe.features)]
         return pd.DataFrame(rows, columns=["modality", "feature"])
 
-    def weights(self) -> pd.DataFrame:
+    def weights(self) -> FeatureWeights:
         """Each feature's slope in the linear model of its own modality."""
-        views = self.model.views[: len(self.description.inputs)]
-        slopes = [
-            view.linear[:-1] if view else np.zeros(np.sum(self.model.modality == number))
-            for number, view in enumerate(views)
-        ]
-        return self.features.assign(weight=np.concatenate(slopes))
+        model = self.pipeline.estimator
+        slopes = np.zeros(len(model.modality))
+        for branch in model.branches:
+            linear = branch.learners.get("linear")
+            if len(branch.modalities) == 1 and isinstance(linear, LinearLearner):
+                slopes[model.modality == branch.modalities[0]] = linear.slopes
+        return FeatureWeights(self.description.task, self.features.assign(weight=slopes))
+
+    def _cohort(self, subjects: np.ndarray, features: Mapping[str, Features], confounders: Features | None) -> Cohort:
+        given = {}
+        for name, recipe in self.description.inputs.items():
+            nobody = Features(subjects[:0], np.array(recipe.features), np.empty((0, len(recipe.features))))
+            given[name] = conformed(features.get(name, nobody), recipe.features, name)
+        if self.description.confounders is None:
+            return Cohort(subjects).with_features(given)
+        assert confounders
+        values = conformed(confounders, self.description.confounders.features, "The subjects table").rows(subjects)
+        return Cohort(subjects, confounders=values).with_features(given)

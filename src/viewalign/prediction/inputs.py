@@ -1,8 +1,8 @@
 """How a model's features are made, so that a new subject's are made the same way."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,45 +10,89 @@ import pandas as pd
 from viewalign.config.tables import TableModality
 from viewalign.core.errors import InputError, listing
 from viewalign.core.features import Features
+from viewalign.core.frames import GivenFrame
 from viewalign.readers.cells import name_key
 from viewalign.readers.table import read_table
 from viewalign.readers.tabular import feature_values
 
 
 @dataclass(frozen=True)
-class ModalityInput:
-    features: list[str]
-    table: dict[str, Any] = field(default_factory=dict)  # the config's settings for a table, with its columns resolved
-    images: dict[str, Any] = field(default_factory=dict)  # those for images
+class TableRecipe:
+    """How `features` come from a table's `columns`. The other fields are the config's settings of the same names."""
 
-    def read(self, path: Path, id_column: str) -> Features:
-        """From a table like the study's own, or, for an image modality, like its table of features."""
-        settings = dict(self.table or {"columns": self.features})
-        own_id, where = settings.pop("id", None), settings.pop("where", {})
-        source = TableModality(table=path, **{key: value for key, value in settings.items() if value})
-        every_row = read_table(source, own_id or id_column, one_row_each=False)
-        present = {name_key(column) for column in every_row.cells}
-        source = source.model_copy(
-            update={"where": {key: value for key, value in where.items() if name_key(key) in present}}
+    features: Sequence[str]
+    columns: Sequence[str]
+    id: str | None = None
+    where: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    missing: Sequence[str] = ()
+    categorical: Sequence[str] = ()
+    ratios: Sequence[Sequence[str]] = ()
+    divide_by: str | None = None
+
+    def read(self, given: Path | GivenFrame, id_column: str) -> Features:
+        """From a table like the study's own, whose subjects table had its IDs in `id_column`."""
+        settings = {
+            "missing": self.missing,
+            "categorical": self.categorical,
+            "ratios": self.ratios,
+            "divide_by": self.divide_by,
+        }
+        source = TableModality.model_validate(
+            {"table": given} | {key: value for key, value in settings.items() if value}
         )
-        table = read_table(source, own_id or id_column)
-        values, _ = feature_values(table, source, [table.column(name) for name in settings["columns"]])
-        features = Features(table.ids.to_numpy(str), values.columns.to_numpy(str), values.to_numpy(float))
-        return conformed(features, self.features, path)
+        present = {name_key(column) for column in read_table(source, self.id or id_column, one_row_each=False).cells}
+        where = {column: values for column, values in self.where.items() if name_key(column) in present}
+        source = source.model_copy(update={"where": where})
+        table = read_table(source, self.id or id_column)
+        values, _ = feature_values(table, source, [table.column(name) for name in self.columns])
+        return conformed(Features.from_frame(values.set_axis(table.ids)), self.features, given)
 
 
-def conformed(features: Features, names: list[str], source: object) -> Features:
-    """Exactly these columns, matched by name. A category that nobody here is in is all zeros."""
+@dataclass(frozen=True)
+class ImageRecipe:
+    """How `features` come from images. Most fields are the config's settings of the same names.
+
+    Attributes
+    ----------
+    regions : the index and name of each region of the user's own atlas; none for AAL.
+    as_volumes : whether a region is summed to a volume, or averaged.
+    reference, reference_mask : PET's reference regions; or the name of its mask among the model's images.
+    """
+
+    features: Sequence[str]
+    kind: str
+    space: str
+    regions: Sequence[tuple[int, str]]
+    voxel_size: float | None
+    as_volumes: bool
+    reference: Sequence[str]
+    reference_mask: str | None
+    min_coverage: float
+    icv: str | None
+    anatomy: str | None
+    resolution: float
+
+    def read(self, given: Path | GivenFrame, id_column: str) -> Features:
+        """From a table like the study's table of these features, instead of from images."""
+        return TableRecipe(self.features, self.features).read(given, id_column)
+
+
+def conformed(features: Features, names: Sequence[str], source: object) -> Features:
+    """Exactly the columns `names`, matched by name; `source` is what an error blames.
+
+    A category that nobody here is in is all zeros, with gaps where its column has them.
+    """
     frame = pd.DataFrame(features.values, columns=features.names)
     spelling = {name_key(name): name for name in features.names} | {name: name for name in features.names}
+    indicator_of = {key.partition("=")[0]: name for key, name in spelling.items() if "=" in key}
     columns, absent = [], []
     for name in names:
         found = spelling.get(name) or spelling.get(name_key(name))
-        siblings = [
-            other for other in frame if "=" in name and name_key(other).startswith(name_key(name).split("=")[0] + "=")
-        ]
-        if found or siblings:
-            columns.append(frame[found] if found else 0 * frame[siblings[0]])
+        sibling = indicator_of.get(name_key(name).partition("=")[0]) if "=" in name else None
+        if found:
+            columns.append(frame[found])
+        elif sibling:
+            columns.append(0 * frame[sibling])
         else:
             absent.append(name)
     if absent:

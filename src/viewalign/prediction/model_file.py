@@ -1,13 +1,13 @@
-"""The model file: an npz of numbers and one JSON text, never a pickle.
+"""The model file: an npz of numbers and one JSON text that names the model's parts; never a pickle.
 
-Released files must open in every later version. A change to any field stored here needs a new
-FORMAT_VERSION, a migration in `load_model`, and a sample of the old format in the tests.
+In that text, `{"part": name, "fields": {...}}` is one of `parts.PARTS`, `{"array": key}` is one of the file's arrays,
+and `{"named": {...}}` is a mapping. Released files must open in every later version.
 """
 
 import json
 import zipfile
 import zlib
-from dataclasses import asdict
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,64 +15,68 @@ import numpy as np
 
 from viewalign.core.errors import InputError
 from viewalign.core.files import write_arrays
-from viewalign.models.plus.fusion import Fusion
-from viewalign.models.plus.learners import LEARNERS, ViewModel
-from viewalign.models.plus.model import PlusModel
-from viewalign.prediction.frozen import Description, FrozenModel
-from viewalign.prediction.inputs import ModalityInput
-from viewalign.preprocessing.adjustment import Adjustment
-from viewalign.preprocessing.ranks import Ranks
-from viewalign.preprocessing.scaling import Scaling
+from viewalign.prediction.format1 import upgraded
+from viewalign.prediction.frozen import FrozenModel
+from viewalign.prediction.parts import PARTS
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
-def save_model(frozen: FrozenModel, path: str | Path) -> None:
-    model = frozen.model
-    parts = {"model": {"modality": model.modality, "calibration": model.calibration}, "images": frozen.images}
-    parts |= {"ranks": vars(model.ranks), "across_learners": vars(model.across_learners)}
-    parts |= {f"view{number}": vars(view) for number, view in enumerate(model.views) if view}
-    parts |= {f"across_views_{name}": vars(fusion) for name, fusion in zip(LEARNERS, model.across_views, strict=True)}
-    if frozen.adjustment:
-        parts |= {
-            "covariate_scaling": vars(frozen.adjustment.scaling),
-            "adjustment": {"slopes": frozen.adjustment.slopes},
-        }
-    arrays = {f"{part}.{name}": array for part, fields in parts.items() for name, array in fields.items()}
-    write_arrays(path, format_version=FORMAT_VERSION, description=json.dumps(asdict(frozen.description)), **arrays)
+def write_model(frozen: FrozenModel, path: str | Path) -> None:
+    """Write a model in the current format."""
+    arrays: dict[str, np.ndarray] = {}
+    description = json.dumps(_described(frozen, arrays))
+    write_arrays(path, format_version=FORMAT_VERSION, description=description, **arrays)
 
 
-def load_model(path: str | Path) -> FrozenModel:
+def read_model(path: str | Path) -> FrozenModel:
+    """Read a model of any released format."""
     try:
         with np.load(path) as stored:
             version, arrays = int(stored["format_version"]), dict(stored)
-        if version <= FORMAT_VERSION:
-            return _assemble(arrays)
+        if version > FORMAT_VERSION:
+            raise InputError(
+                f"has model format {version}, and this viewalign reads up to {FORMAT_VERSION}. Upgrade it."
+            )
+        description = json.loads(str(arrays["description"]))
+        return _built(upgraded(description, arrays) if version == 1 else description, arrays)
+    except InputError as error:
+        raise InputError(f"{path} {error}") from None
     except FileNotFoundError:
         raise InputError(f"{path}: no such file.") from None
     except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error):
         raise InputError(f"{path}: not a viewalign model, or a damaged one.") from None
-    raise InputError(f"{path} has model format {version}, and this viewalign reads up to {FORMAT_VERSION}. Upgrade it.")
 
 
-def _assemble(arrays: dict[str, np.ndarray]) -> FrozenModel:
-    def part(name: str) -> dict[str, Any]:
-        return {key.removeprefix(f"{name}."): array for key, array in arrays.items() if key.startswith(f"{name}.")}
+def _described(value: Any, arrays: dict[str, np.ndarray]) -> Any:
+    """`value` as JSON data. Its arrays are added to `arrays`."""
+    if isinstance(value, np.ndarray):
+        key = f"array{len(arrays)}"
+        arrays[key] = value
+        return {"array": key}
+    if isinstance(value, Mapping):
+        return {"named": {name: _described(item, arrays) for name, item in value.items()}}
+    if isinstance(value, list | tuple):
+        return [_described(item, arrays) for item in value]
+    for name, part in PARTS.items():
+        if type(value) is part.dataclass:
+            fields = {stored: getattr(value, attribute) for stored, attribute in part.attributes.items()}
+            return {"part": name, "fields": {stored: _described(item, arrays) for stored, item in fields.items()}}
+    return value
 
-    text = json.loads(str(arrays["description"]))
-    inputs = {name: ModalityInput(**fields) for name, fields in text["inputs"].items()}
-    description = Description(
-        **text | {"inputs": inputs, "covariates": text["covariates"] and ModalityInput(**text["covariates"])}
-    )
-    views = [part(f"view{number}") for number in range(len(inputs) + (len(inputs) > 1))]
-    model = PlusModel(
-        ranks=Ranks(**part("ranks")),
-        views=[ViewModel(**view) if view else None for view in views],
-        across_views=[Fusion(**part(f"across_views_{name}")) for name in LEARNERS],
-        across_learners=Fusion(**part("across_learners")),
-        **part("model"),
-    )
-    adjustment = (
-        Adjustment(Scaling(**part("covariate_scaling")), **part("adjustment")) if description.covariates else None
-    )
-    return FrozenModel(description, model, adjustment, part("images"))
+
+def _built(node: Any, arrays: Mapping[str, np.ndarray]) -> Any:
+    """The reverse of `_described`."""
+    if isinstance(node, list):
+        return [_built(item, arrays) for item in node]
+    if not isinstance(node, dict):
+        return node
+    if "array" in node:
+        return arrays[node["array"]]
+    if "named" in node:
+        return {name: _built(item, arrays) for name, item in node["named"].items()}
+    part = PARTS.get(node["part"])
+    if part is None or not node["fields"].keys() <= part.attributes.keys():
+        raise InputError(f"has a part {node['part']!r} that this viewalign does not know. Upgrade it.")
+    fields = {attribute: _built(node["fields"][stored], arrays) for stored, attribute in part.attributes.items()}
+    return part.dataclass(**fields)

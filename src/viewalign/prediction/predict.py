@@ -1,4 +1,4 @@
-"""`viewalign predict`: from new subjects' files to their scores."""
+"""From new subjects' tables and images to their scores."""
 
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -10,77 +10,101 @@ import pandas as pd
 
 from viewalign.core.errors import InputError, listing, suggestion
 from viewalign.core.features import Features
+from viewalign.core.frames import GivenFrame
 from viewalign.core.notes import Note
-from viewalign.prediction.frozen import FrozenModel
-from viewalign.prediction.inputs import ModalityInput
+from viewalign.prediction.frozen import Description, FrozenModel
+from viewalign.prediction.inputs import ImageRecipe, TableRecipe
 from viewalign.prediction.scans import Scanner
 from viewalign.readers.identifiers import common_spellings
 from viewalign.readers.scans import scans_by_id
 
+Given = Path | GivenFrame
+
 
 def predict(
-    frozen: FrozenModel, tables: Mapping[str, Path], images: Mapping[str, Path], subjects_table: Path | None
+    frozen: FrozenModel, tables: Mapping[str, Given], images: Mapping[str, Path], subjects_table: Given | None
 ) -> tuple[pd.DataFrame, list[Note]]:
-    """`tables` and `images` (path patterns) are by modality. `subjects_table` has any covariates and ICV."""
-    description = frozen.description
-    _check_names(description.inputs, tables, images)
-    wanted = {
-        f"ICV of {name}": ModalityInput([column])
-        for name in images
-        if (column := description.inputs[name].images["icv"])
-    }
-    wanted |= {"covariates": description.covariates} if description.covariates else {}
-    if wanted and not subjects_table:
-        columns = [column for each in wanted.values() for column in each.table.get("columns", each.features)]
-        raise InputError(f"This model needs {listing(columns)} for each subject. Give a table of them with --subjects.")
+    """Each subject's row, and what the user should know.
 
-    read = {name: description.inputs[name].read(path, description.id_column) for name, path in tables.items()}
-    extras = {name: each.read(subjects_table, description.id_column) for name, each in wanted.items() if subjects_table}
-    known = [subject for features in (*extras.values(), *read.values()) for subject in features.subjects.tolist()]
+    `tables` and `images` (path patterns) are by modality. `subjects_table` has any confounders and head sizes.
+    """
+    description = frozen.description
+    recipes = _image_recipes(description, tables, images)
+    confounders, head_sizes = _subject_columns(description, recipes, subjects_table)
+    features = {name: description.inputs[name].read(given, description.id_column) for name, given in tables.items()}
+    listed = [table for table in (confounders, *head_sizes.values()) if table]
+    known = [subject for table in (*listed, *features.values()) for subject in table.subjects.tolist()]
     scans = {name: scans_by_id(name, pattern, known) for name, pattern in images.items()}
-    ids = {str(tables[name]): features.subjects.tolist() for name, features in read.items()}
+
+    ids = {str(tables[name]): table.subjects.tolist() for name, table in features.items()}
     ids |= {str(images[name]): list(files) for name, files in scans.items()}
-    spelling = common_spellings(ids | {str(subjects_table): features.subjects.tolist() for features in extras.values()})
+    spelling = common_spellings(ids | {str(subjects_table): table.subjects.tolist() for table in listed})
     subjects = np.unique([spelling[text] for found in ids.values() for text in found])
-    read, extras = (
-        {name: _respelt(features, spelling) for name, features in group.items()} for group in (read, extras)
-    )
+    features = {name: _respelt(table, spelling) for name, table in features.items()}
+    scans = {name: {spelling[text]: path for text, path in files.items()} for name, files in scans.items()}
+    volumes = {
+        name: _volumes(_respelt(column, spelling), list(scans[name]), subjects_table)
+        for name, column in head_sizes.items()
+    }
 
     notes = []
     with tempfile.TemporaryDirectory() as scratch:
-        scanner = Scanner(frozen, Path(scratch))
-        files = {name: {spelling[text]: path for text, path in found.items()} for name, found in scans.items()}
-        volumes = {name: _volumes(extras.get(f"ICV of {name}"), list(files[name]), subjects_table) for name in files}
-        scanner.measure(files)
-        for name in files:
-            read[name], flags = scanner.features(name, volumes[name])
+        scanner = Scanner(recipes, frozen.images, Path(scratch))
+        for name, records in scanner.measure(scans).items():
+            features[name], flags = scanner.features(name, records, volumes.get(name))
             notes += flags
-    if (covariates := extras.get("covariates")) and (gaps := np.isnan(covariates.rows(subjects)).any(axis=1)).any():
-        notes.append(Note("Some subjects lack a covariate, which counts as average.", subjects[gaps].tolist()))
-    table = frozen.predict(subjects, read, covariates)
+    if confounders:
+        confounders = _respelt(confounders, spelling)
+        gaps = np.isnan(confounders.rows(subjects)).any(axis=1)
+        if gaps.any():
+            notes.append(Note("Some subjects lack a covariate, which counts as average.", subjects[gaps].tolist()))
+    table = frozen.score(subjects, features, confounders)
     return table, notes + _cautions(table, description.simulated)
 
 
-def _check_names(inputs: Mapping[str, ModalityInput], tables: Mapping[str, Path], images: Mapping[str, Path]) -> None:
+def _image_recipes(
+    description: Description, tables: Mapping[str, Given], images: Mapping[str, Path]
+) -> dict[str, ImageRecipe]:
+    """Those of the modalities that are given as images. Refuses names that the model does not have."""
+    inputs, recipes = description.inputs, {}
     if not tables and not images:
-        raise InputError(f"Give --table NAME=FILE or --images NAME=PATTERN for at least one of {listing(inputs)}.")
+        raise InputError(f"Give a table or images (--table, --images) for at least one of {listing(inputs)}.")
     for name in (*tables, *images):
         if name not in inputs:
             raise InputError(f"The model has no modality {name!r}. {suggestion(name, inputs)}")
-        if name in images and (name in tables or not inputs[name].images):
+    for name in images:
+        recipe = inputs[name]
+        if name in tables or not isinstance(recipe, ImageRecipe):
             raise InputError(f"Give {name!r} just once, and with --images only if the model was trained on its images.")
+        recipes[name] = recipe
+    return recipes
+
+
+def _subject_columns(
+    description: Description, recipes: Mapping[str, ImageRecipe], given: Given | None
+) -> tuple[Features | None, dict[str, Features]]:
+    """The confounders, and the intracranial volumes of each modality that needs them."""
+    head_sizes = {name: TableRecipe([recipe.icv], [recipe.icv]) for name, recipe in recipes.items() if recipe.icv}
+    if given is None:
+        needed = [column for each in (*head_sizes.values(), description.confounders) if each for column in each.columns]
+        if needed:
+            raise InputError(
+                f"This model needs {listing(needed)} for each subject. Give a table of them with --subjects, or as "
+                "`subjects` in Python."
+            )
+        return None, {}
+    confounders = description.confounders.read(given, description.id_column) if description.confounders else None
+    return confounders, {name: recipe.read(given, description.id_column) for name, recipe in head_sizes.items()}
 
 
 def _respelt(features: Features, spelling: Mapping[str, str]) -> Features:
     return replace(features, subjects=np.array([spelling[text] for text in features.subjects]))
 
 
-def _volumes(column: Features | None, subjects: Sequence[str], path: Path | None) -> dict[str, float] | None:
-    if column is None:
-        return None
+def _volumes(column: Features, subjects: Sequence[str], source: Given | None) -> dict[str, float]:
     volumes = pd.Series(column.rows(subjects).ravel(), subjects)
     if not (volumes > 0).all():
-        raise InputError(f"{path}: no {column.names[0]} for {listing(volumes.index[~(volumes > 0)])}.")
+        raise InputError(f"{source}: no {column.names[0]} for {listing(volumes.index[~(volumes > 0)])}.")
     return volumes.to_dict()
 
 
@@ -94,4 +118,6 @@ def _cautions(table: pd.DataFrame, simulated: bool) -> list[Note]:
         for text, mask in found.items()
         if mask.any()
     ]
-    return notes + [Note("This model was trained on simulated data, and says nothing about real subjects.")] * simulated
+    if simulated:
+        notes.append(Note("This model was trained on simulated data, and says nothing about real subjects."))
+    return notes

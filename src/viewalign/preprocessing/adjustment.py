@@ -1,44 +1,48 @@
-"""Regressing covariates out of features."""
+"""Regressing confounders out of features."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from viewalign.core.cohort import Cohort
 from viewalign.preprocessing.scaling import Scaling
 
 
 @dataclass(frozen=True)
 class Adjustment:
-    """Each feature's least-squares dependence on the covariates, fitted on the subjects who have that feature.
+    """Each feature's least-squares dependence on the confounders, fitted on the subjects who have that feature.
 
-    A missing covariate counts as average, and a category that training never saw as the average of the others.
+    A missing confounder counts as average, and a category that training never saw as the average of the others.
+
+    Attributes
+    ----------
+    scaling : of the confounders.
+    slopes : confounders x features.
     """
 
     scaling: Scaling
-    slopes: np.ndarray  # covariates x features
+    slopes: np.ndarray
 
     @classmethod
-    def fit(cls, X: np.ndarray, covariates: np.ndarray) -> "Adjustment":
-        scaling = Scaling.fit(covariates)
-        Z, slopes = scaling.filled(covariates), np.zeros((covariates.shape[1], X.shape[1]))
+    def fit(cls, X: np.ndarray, confounders: np.ndarray) -> "Adjustment":
+        """`X` and `confounders` have one row a training subject."""
+        scaling = Scaling.fit(confounders)
+        scaled = scaling.filled(confounders)
+        slopes = np.zeros((confounders.shape[1], X.shape[1]))
         measured = ~np.isnan(X)
-        _, first, pattern = np.unique(np.packbits(measured, axis=0), axis=1, return_index=True, return_inverse=True)
         varying = np.fmax.reduce(X) > np.fmin.reduce(X)
+        # Features that the same subjects have are solved together.
+        _, first, pattern = np.unique(np.packbits(measured, axis=0), axis=1, return_index=True, return_inverse=True)
         for number, rows in enumerate(measured.T[first]):
             columns = (pattern == number) & varying
             if columns.any():
-                centred = Z[rows] - Z[rows].mean(axis=0)
+                predictors, values = scaled[rows], X[np.ix_(rows, columns)]
                 slopes[:, columns] = np.linalg.lstsq(
-                    centred, X[np.ix_(rows, columns)] - X[np.ix_(rows, columns)].mean(axis=0), rcond=1e-7
+                    predictors - predictors.mean(axis=0), values - values.mean(axis=0), rcond=1e-7
                 )[0]
         return cls(scaling, slopes)
 
-    def apply(self, X: np.ndarray, covariates: np.ndarray) -> np.ndarray:
-        return X - self.scaling.filled(covariates) @ self.slopes
-
-
-def adjusted(X: np.ndarray, covariates: np.ndarray | None, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
-    """X less the covariates' effects, as fitted on these rows."""
-    if covariates is None:
-        return X
-    return Adjustment.fit(X[rows], covariates[rows]).apply(X, covariates)
+    def apply(self, X: np.ndarray, cohort: Cohort) -> np.ndarray:
+        """`X`, which has one row for each of the cohort's subjects, less the effects of their confounders."""
+        assert cohort.confounders is not None
+        return X - self.scaling.filled(cohort.confounders) @ self.slopes

@@ -6,28 +6,37 @@ import numpy as np
 from scipy.special import ndtri
 
 MOST_KNOTS = 128
-FAR = 1.5  # widths of the training range, beyond its ends
+FAR = 1.5
 
 
 @dataclass(frozen=True)
 class Ranks:
-    """A feature is a row of `knots`, the values, and of `levels`, their scores. Both repeat their last entry."""
+    """A curve for each feature, from its values to their scores.
+
+    Attributes
+    ----------
+    knots : features x points; values of the feature, ascending.
+    levels : the scores at those values.
+    far : how many widths of the training range a value must lie beyond its ends to count as far outside.
+    """
 
     knots: np.ndarray
     levels: np.ndarray
+    far: float
 
     @classmethod
     def fit(cls, X: np.ndarray, robust: bool = True) -> "Ranks":
-        """Without `robust`, plain z-scores held to the training range."""
+        """Without `robust`, the scores are plain z-scores, held to the training range."""
         knots, levels = np.zeros((2, X.shape[1], min(len(X), MOST_KNOTS)))
-        for j, column in enumerate(X.T):
+        for feature, column in enumerate(X.T):
             values, counts = np.unique(column[~np.isnan(column)], return_counts=True)
             if len(values) > 1:
                 scores = ndtri((np.cumsum(counts) - counts / 2) / counts.sum()) if robust else values
                 scores = scores - np.average(scores, weights=counts)
                 kept = np.linspace(0, len(values) - 1, knots.shape[1]).round().astype(int)
-                knots[j], levels[j] = values[kept], scores[kept] / np.sqrt(np.average(scores**2, weights=counts))
-        return cls(knots, levels)
+                knots[feature] = values[kept]
+                levels[feature] = scores[kept] / np.sqrt(np.average(scores**2, weights=counts))
+        return cls(knots, levels, FAR)
 
     def apply(self, X: np.ndarray) -> np.ndarray:
         """Gaps become 0, the average. Rounding removes the last-bit traces of units."""
@@ -45,4 +54,4 @@ class Ranks:
             return np.where(positive, np.log(np.maximum(values, 1e-300)), values)
 
         start, end, values = on_scale(low), on_scale(high), on_scale(X)
-        return (high > low) & (np.abs(values - (start + end) / 2) > (0.5 + FAR) * (end - start))
+        return (high > low) & (np.abs(values - (start + end) / 2) > (0.5 + self.far) * (end - start))

@@ -21,10 +21,12 @@ Rows = list[tuple[int, list[str]]]  # each with its number in the file
 
 @dataclass(frozen=True)
 class Cells:
+    """A table's `header`, the `id_position` of the IDs in it, and the `rows` below it."""
+
     header: list[str]
     id_position: int
     rows: Rows
-    delimiter: str | None  # None for a workbook
+    delimiter: str | None  # None unless it is a text file
 
 
 def name_key(name: str) -> str:
@@ -33,17 +35,21 @@ def name_key(name: str) -> str:
 
 
 def read_cells(path: Path, id_names: Sequence[str], sheet: str | None, encoding: str) -> Cells:
-    """The header is the first row that has one of `id_names`, which also tells the delimiter or sheet."""
-    is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
-    readings = dict(_sheets(path, sheet) if is_workbook else _splittings(path, encoding))
+    """The header is the first row that has one of `id_names`, which also tells the delimiter or sheet.
+
+    `sheet` names a workbook's sheet, and `encoding` is a text file's.
+    """
+    read_sheets = FORMATS.get(path.suffix.lower())
+    readings = dict(read_sheets(path, sheet) if read_sheets else _splittings(path, encoding))
     for name in id_names:
-        found = {key: at for key, rows in readings.items() if (at := _find_header(rows, name))}
-        if is_workbook and len(found) > 1:
+        headers = {key: _find_header(rows, name) for key, rows in readings.items()}
+        found = {key: place for key, place in headers.items() if place}
+        if read_sheets and len(found) > 1:
             raise InputError(f"{path}: the sheets {listing(found)} all hold a table. Name one with `sheet:`.")
         if found:
             key = max(found, key=lambda key: len(readings[key][found[key][0]][1]))
             row, position = found[key]
-            return Cells(readings[key][row][1], position, readings[key][row + 1 :], None if is_workbook else key)
+            return Cells(readings[key][row][1], position, readings[key][row + 1 :], None if read_sheets else key)
     widest = max((cells for rows in readings.values() for _, cells in rows[:5]), key=len, default=None)
     if widest is None:
         raise InputError(f"{path}: the file is empty.")
@@ -66,12 +72,12 @@ def _splittings(path: Path, encoding: str) -> Iterator[tuple[str, Rows]]:
         if delimiter in text[:100_000] or delimiter == ",":
             reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
             try:
-                yield delimiter, _filled([(reader.line_num, cells) for cells in reader])
+                yield delimiter, filled_rows([(reader.line_num, cells) for cells in reader])
             except csv.Error:  # such as a line that this delimiter leaves as one huge cell
                 continue
 
 
-def _sheets(path: Path, wanted: str | None) -> Iterator[tuple[str, Rows]]:
+def _workbook_sheets(path: Path, wanted: str | None) -> Iterator[tuple[str, Rows]]:
     try:
         sheets = pd.read_excel(path, sheet_name=None, header=None, dtype=str, na_filter=False, engine="openpyxl")
     except (OSError, KeyError, ValueError, zipfile.BadZipFile) as error:
@@ -80,9 +86,14 @@ def _sheets(path: Path, wanted: str | None) -> Iterator[tuple[str, Rows]]:
         raise InputError(f"{path}: no sheet {wanted!r}. {suggestion(wanted, sheets)}")
     for name, sheet in sheets.items():
         if wanted in (None, name):
-            yield name, _filled(list(enumerate(sheet.fillna("").to_numpy().tolist(), start=1)))
+            yield name, filled_rows(list(enumerate(sheet.fillna("").to_numpy().tolist(), start=1)))
 
 
-def _filled(rows: Rows) -> Rows:
+# By suffix, what yields each sheet's name and rows, given a path and any wanted sheet. Any other file is text.
+FORMATS = {".xlsx": _workbook_sheets, ".xlsm": _workbook_sheets}
+
+
+def filled_rows(rows: Rows) -> Rows:
+    """The rows that have any text, with each cell stripped."""
     stripped = ((number, [unguard(cell.strip()) for cell in cells]) for number, cells in rows)
     return [(number, cells) for number, cells in stripped if any(cells)]

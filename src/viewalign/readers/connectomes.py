@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from viewalign.core.errors import InputError
-from viewalign.core.files import read_text
 from viewalign.core.notes import Note, strangers_note
 from viewalign.readers.identifiers import match_ids
 from viewalign.readers.scans import find_by_pattern
@@ -74,7 +73,7 @@ def _read_one(path: Path) -> np.ndarray:
     try:
         if path.suffix == ".npy":
             return np.load(path)
-        text = read_text(path)
+        text = path.read_text("utf-8-sig")
         return np.loadtxt(io.StringIO(text.replace(",", " ")), ndmin=2)
     except (OSError, EOFError, ValueError) as error:
         raise InputError(f"{path}: not a matrix of numbers with rows of one length and no header: {error}") from None

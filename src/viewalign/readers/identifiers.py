@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 from viewalign.core.errors import InputError, listing
 
@@ -16,7 +15,7 @@ def loose_id(text: str) -> str:
     return re.sub(r"^0*(\d+)(?:[.,]0+)?$", r"\1", bare)
 
 
-def match_ids(found: Sequence[str], subjects: Sequence[str], source: str | Path) -> dict[str, str]:
+def match_ids(found: Sequence[str], subjects: Sequence[str], source: object) -> dict[str, str]:
     """The subject that each ID in a file stands for. IDs of people outside the cohort are left out.
 
     `found` holds the file's IDs and `subjects` the cohort's. `source` names the file in messages.

@@ -8,6 +8,7 @@ import pandas as pd
 
 from viewalign.config.tables import TableSource
 from viewalign.core.errors import InputError, listing
+from viewalign.core.frames import GivenFrame
 from viewalign.readers.identifiers import match_ids
 from viewalign.readers.numbers import read_numbers
 from viewalign.readers.subjects import Subjects
@@ -20,7 +21,7 @@ class Splits:
     The file at `path` has a column of IDs, `repeat` and `fold`. Rows of people outside `subjects` are ignored.
     """
 
-    def __init__(self, path: Path, subjects: Subjects) -> None:
+    def __init__(self, path: Path | GivenFrame, subjects: Subjects) -> None:
         table = read_table(TableSource(table=path), subjects.table.ids.name, one_row_each=False)
         numbers, _ = read_numbers(table, table.columns(["repeat", "fold"]))
         valid = (numbers >= 0) & (numbers < 2**31) & (numbers % 1 == 0)

@@ -17,8 +17,9 @@ MOST_OF_A_TYPO = 4
 
 @dataclass(frozen=True)
 class Subjects:
-    """Sorted by ID. An unknown label is ""."""
+    """The subjects `table`, with its `ids` in order and their `labels`, of which an unknown one is ""."""
 
+    source: SubjectsTable
     table: Table
     ids: np.ndarray
     labels: np.ndarray
@@ -27,9 +28,10 @@ class Subjects:
 
     @classmethod
     def read(cls, source: SubjectsTable) -> "Subjects":
+        """Read the table that `source` describes."""
         table = read_table(source)
         ids, labels = table.ids.to_numpy(str), table.categories(source.label).to_numpy(str)
-        return cls(table, ids, labels, table.column(source.label), table.columns(source.categorical))
+        return cls(source, table, ids, labels, table.column(source.label), table.columns(source.categorical))
 
     @property
     def simulated(self) -> bool:
@@ -38,7 +40,7 @@ class Subjects:
         return any(self.table.cells[name].map(value_key).isin(["yes", "true", "1"]).any() for name in marks)
 
     def stray_labels(self, used: Sequence[str]) -> list[Note]:
-        """A rare label that no task names may be a typo, which would drop its subjects from every task."""
+        """A rare label that is not among those `used` may be a typo, which would drop its subjects from every task."""
         named = {"", *map(value_key, used)}
         labels, counts = np.unique(self.labels, return_counts=True)
         stray = [
@@ -47,20 +49,19 @@ class Subjects:
             if count <= MOST_OF_A_TYPO and value_key(label) not in named
         ]
         ids = self.ids[np.isin(self.labels, stray)].tolist()
-        return (
-            [Note(f"{len(ids)} subjects have a rare label that no task names. Is it a typo?", ids)]
-            if ids and used
-            else []
-        )
+        if not ids or not used:
+            return []
+        return [Note(f"{len(ids)} subjects have a rare label that no task names. Is it a typo?", ids)]
 
-    def labelled(self, labels: Sequence[str], task: str) -> np.ndarray:
+    def labelled(self, labels: Sequence[str]) -> np.ndarray:
         """A mask of the subjects who have one of the labels."""
-        keys = np.array([value_key(label) for label in self.labels])
+        return np.isin([value_key(label) for label in self.labels], [value_key(label) for label in labels if label])
+
+    def require_labels(self, labels: Sequence[str], owner: str) -> None:
+        """Refuse a label that nobody has. `owner` is the setting that names them."""
         for label in labels:
-            if not label or value_key(label) not in keys:
-                found = sorted(set(self.labels) - {""})
+            if not self.labelled([label]).any():
                 raise InputError(
-                    f"task {task!r} names the label {label!r}, which nobody has in {self.table.source.table.name}. "
-                    f"Found: {listing(found, 20)}."
+                    f"{owner} names the label {label!r}, which nobody has in {self.table.source.table.name}. "
+                    f"Found: {listing(sorted(set(self.labels) - {''}), 20)}."
                 )
-        return np.isin(keys, [value_key(label) for label in labels])

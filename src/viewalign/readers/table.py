@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
@@ -11,7 +11,9 @@ import pandas as pd
 
 from viewalign.config.tables import TableSource
 from viewalign.core.errors import InputError, listing, suggestion
+from viewalign.core.frames import GivenFrame
 from viewalign.readers.cells import Cells, name_key, read_cells
+from viewalign.readers.frames import frame_cells
 
 # Tried in turn when the config names no ID column: this project's, BIDS's and FreeSurfer's.
 ID_COLUMNS = (
@@ -31,7 +33,10 @@ MISSING = ("", "na", "n/a", "nan", ".", "#n/a", "null", "<na>")
 
 @dataclass(frozen=True)
 class Table:
-    """Text cells, sorted by subject ID and indexed by their row numbers in the file."""
+    """Text cells, sorted by subject ID and indexed by their row numbers in the file.
+
+    `ids` is named as its column is, and `delimiter` is None unless the `source` is a text file.
+    """
 
     source: TableSource
     ids: pd.Series
@@ -69,11 +74,19 @@ class Table:
 
     @property
     def missing_keys(self) -> set[str]:
+        """The `value_key` of every text that stands for a missing value."""
         return {value_key(code) for code in (*MISSING, *self.source.missing)}
 
     def error(self, cause: str, row: int | None = None, column: str | None = None) -> InputError:
-        place = (f", row {row}" if row else "") + (f", column {column!r}" if column else "")
-        return InputError(f"{self.source.table}{place}: {cause}")
+        """An error to raise, which names the table and any row or column before the `cause`."""
+        place = str(self.source.table)
+        if row and isinstance(self.source.table, GivenFrame) and self.ids.get(row):
+            place += f", subject {self.ids[row]!r}"
+        elif row:
+            place += f", row {row}"
+        if column:
+            place += f", column {column!r}"
+        return InputError(f"{place}: {cause}")
 
 
 def value_key(text: str) -> str:
@@ -82,9 +95,16 @@ def value_key(text: str) -> str:
 
 
 def read_table(source: TableSource, cohort_id: str | None = None, *, one_row_each: bool = True) -> Table:
-    """`cohort_id` is the subjects table's ID column, which is tried first if `source` names none."""
-    id_names: Sequence[str] = [source.id] if source.id else [*filter(None, [cohort_id]), *ID_COLUMNS]
-    cells = read_cells(source.table, id_names, source.sheet, source.encoding)
+    """The rows of `source` that its `where` keeps.
+
+    `cohort_id` is the subjects table's ID column, which is tried first if `source` names none. With `one_row_each`,
+    an ID that appears twice is an error.
+    """
+    usual_ids = [cohort_id, *ID_COLUMNS] if cohort_id else list(ID_COLUMNS)
+    if isinstance(source.table, GivenFrame):
+        cells = frame_cells(source.table, source.id, usual_ids)
+    else:
+        cells = read_cells(source.table, [source.id] if source.id else usual_ids, source.sheet, source.encoding)
     frame = _frame(cells, source)
     ids = frame.pop(cells.header[cells.id_position])
     table = Table(source, ids, frame.drop(columns=_row_numbers(frame)), cells.delimiter)

@@ -1,7 +1,7 @@
 """A modality's features from a table."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -23,8 +23,28 @@ MOST_CATEGORIES = 100
 FEWEST_ROWS_TO_JUDGE = 10
 
 
-def read_modality(name: str, source: TableModality, subjects: Subjects) -> tuple[Features, list[str], list[Note]]:
-    """The features of the cohort's subjects who have any, their source columns, and notes for the user."""
+@dataclass(frozen=True)
+class ModalityTable:
+    """The `features` of those who have any, the `columns` of the `source` that they are from, and `notes` on it."""
+
+    source: TableModality
+    features: Features
+    columns: list[str]
+    notes: list[Note]
+
+    @property
+    def subjects(self) -> np.ndarray:
+        """The IDs of those who have the modality."""
+        return self.features.subjects
+
+    @property
+    def feature_names(self) -> list[str]:
+        """In the table's order."""
+        return self.features.names.tolist()
+
+
+def read_modality(name: str, source: TableModality, subjects: Subjects) -> ModalityTable:
+    """The modality `name`, for the cohort's `subjects`."""
     table = read_table(source, subjects.table.ids.name)
     columns, notes = feature_columns(name, table, source, subjects.label_column)
     subject_of = match_ids(table.ids.tolist(), subjects.ids.tolist(), source.table)
@@ -42,16 +62,17 @@ def read_modality(name: str, source: TableModality, subjects: Subjects) -> tuple
     if empty.any():
         notes.append(Note(f"{name}: nobody has a value for {listing(values.columns[empty])}."))
     twins = values[values.duplicated(keep=False)]
-    if repeated := ids[twins.index[twins.nunique(axis=1) >= DISTINCT_VALUES_OF_ONE_PERSON]].tolist():
+    repeated = ids[twins.index[twins.nunique(axis=1) >= DISTINCT_VALUES_OF_ONE_PERSON]].tolist()
+    if repeated:
         notes.append(
             Note(f"{name}: {len(repeated)} subjects have another's very values. Is anyone listed twice?", repeated)
         )
-    has = values.notna().any(axis=1)
-    return Features(ids[has].to_numpy(str), values.columns.to_numpy(str), values[has].to_numpy(float)), columns, notes
+    features = Features.from_frame(values.set_axis(ids).dropna(how="all"))
+    return ModalityTable(source, features, columns, notes)
 
 
 def feature_columns(name: str, table: Table, source: TableModality, label: str) -> tuple[list[str], list[Note]]:
-    """The columns that become features: never the label, a row number or a setting's own column."""
+    """The columns that become features: never the `label` column, a row number or a setting's own column."""
     named = {name_key(column) for column in source.columns or ()}
     if name_key(label) in named:
         raise table.error(f"the diagnosis column {label!r} cannot be a feature of {name!r}.")
@@ -85,7 +106,8 @@ def _is_words(table: Table, column: str) -> bool:
     """Whether a column has values, and none of them could be meant as a number."""
     missing, found = table.missing_keys, False
     for text in table.cells[column]:
-        if (key := value_key(text)) not in missing:
+        key = value_key(text)
+        if key not in missing:
             if key in TRUTH or (NUMBER_LIKE.match(key) and not DATE.match(key)):
                 return False
             found = True
@@ -102,7 +124,7 @@ def _identifies_rows(table: Table, column: str) -> bool:
 
 
 def feature_values(table: Table, source: TableModality, columns: list[str]) -> tuple[pd.DataFrame, dict[str, int]]:
-    """Numbers, then ratios, then categories; and the counts of assay limits."""
+    """The features from these `columns`: numbers, then ratios, then categories. Also the counts of assay limits."""
     categorical = [column for column in table.columns(source.categorical) if column in columns]
     plain = [column for column in columns if column not in categorical]
     ratios = [(table.column(top), table.column(bottom)) for top, bottom in source.ratios]
@@ -110,18 +132,21 @@ def feature_values(table: Table, source: TableModality, columns: list[str]) -> t
     operands = [column for pair in ratios for column in pair]
     numbers, limits = read_numbers(table, list(dict.fromkeys(plain + operands + divisor)))
     for column in [bottom for _, bottom in ratios] + divisor:
-        for row in numbers.index[numbers[column] == 0]:
-            raise table.error("cannot divide by 0. If it means 'missing', add `missing: [0]`.", row, column)
+        zeros = numbers.index[numbers[column] == 0]
+        if len(zeros):
+            raise table.error("cannot divide by 0. If it means 'missing', add `missing: [0]`.", zeros[0], column)
     parts = [numbers[plain].div(numbers[divisor[0]], axis=0) if divisor else numbers[plain]]
     parts += [(numbers[top] / numbers[bottom]).rename(f"{top}/{bottom}") for top, bottom in ratios]
     parts += [indicators(table, column) for column in categorical]
     values = pd.concat(parts, axis=1)
-    for column in values.columns[values.columns.duplicated() | (values.columns == "subject_id")]:
-        raise table.error(f"two columns would be named {column!r}. Leave one out with `exclude:`.")
+    clashing = values.columns[values.columns.duplicated() | (values.columns == "subject_id")]
+    if len(clashing):
+        raise table.error(f"two columns would be named {clashing[0]!r}. Leave one out with `exclude:`.")
     return values, limits
 
 
 def indicators(table: Table, column: str) -> pd.DataFrame:
+    """One 0/1 column for each category of `column`, with NaN where it is missing."""
     keys = table.categories(column).map(value_key)
     levels = sorted(set(keys) - {""})
     if len(levels) > MOST_CATEGORIES:

@@ -12,7 +12,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
-from viewalign.core.files import write_text, write_tsv
+from viewalign.core.files import file_name, write_text, write_tsv
 
 STYLE = {
     "text.parse_math": False,  # a $ in a user's name is a dollar sign
@@ -28,7 +28,18 @@ STYLE = {
 
 @dataclass(frozen=True)
 class Exhibit:
-    """A table of numbers, shown as a figure if it has `draw`, else as `shown` or as itself."""
+    """A table or a figure.
+
+    Attributes
+    ----------
+    name : of its files.
+    title, caption : shown above it.
+    numbers : what its TSV holds.
+    draw, size : for a figure, what draws the numbers, and its width and height in inches.
+    shown : for a table, what the page shows in place of the numbers.
+    folded : whether it is hidden until it is asked for.
+    prose : whether it is a table of sentences.
+    """
 
     name: str
     title: str
@@ -37,11 +48,12 @@ class Exhibit:
     draw: Callable[[Figure, pd.DataFrame], None] | None = None
     size: tuple[float, float] = (4.6, 3.6)
     shown: pd.DataFrame | None = None
-    folded: bool = False  # hidden until it is asked for
-    prose: bool = False  # a table of sentences
+    folded: bool = False
+    prose: bool = False
 
     @cached_property
     def svg(self) -> str:
+        """The figure."""
         assert self.draw
         text = io.StringIO()
         with matplotlib.rc_context(STYLE):  # type: ignore[arg-type]
@@ -52,12 +64,19 @@ class Exhibit:
 
     @property
     def image(self) -> str:
+        """The figure, as an address that holds it."""
         return "data:image/svg+xml;base64," + base64.b64encode(self.svg.encode()).decode()
 
     def save(self, folder: Path) -> None:
+        """Write its files in `folder`."""
         write_tsv(self.numbers, folder / f"{self.name}.tsv")
         if self.draw:
             write_text(self.svg, folder / f"{self.name}.svg")
+
+
+def exhibit_name(kind: str, *owners: str) -> str:
+    """The name of an exhibit's files, for its `kind` and the task or modality that it belongs to."""
+    return ".".join([kind, *map(file_name, owners)])
 
 
 def shortened(name: str, most: int = 30) -> str:
@@ -66,12 +85,13 @@ def shortened(name: str, most: int = 30) -> str:
 
 
 def with_interval(table: pd.DataFrame) -> list[str]:
+    """Each row's `mean`, `low` and `high` as one text."""
     rows = table[["mean", "low", "high"]].to_numpy(float)
     return [f"{mean:.3f} ({low:.3f} to {high:.3f})".replace("nan", "n/a") for mean, low, high in rows]
 
 
 def mean_and_sd(summary: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    """One column a metric, in the order of the rows."""
+    """One row for each value of the `keys` and one column a metric, in the order of the `summary`."""
     cells = [f"{mean:.3f} ± {sd:.3f}".replace("nan", "n/a") for mean, sd in summary[["mean", "sd"]].to_numpy(float)]
     table = summary.assign(cell=cells).pivot_table("cell", keys, "metric", "first", fill_value="", sort=False)
     return table.reset_index()
@@ -79,6 +99,8 @@ def mean_and_sd(summary: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class Section:
+    """A part of the page, with its `title`, any `paragraphs`, and its `exhibits`."""
+
     title: str
     paragraphs: Sequence[str] = ()
     exhibits: Sequence[Exhibit] = field(default_factory=list)

@@ -1,11 +1,13 @@
 """Rendering a template, with all text escaped."""
 
+import math
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 
 def render(template: str, **values: Any) -> str:
+    """The text of a `template` from the package, filled with `values`."""
     environment = Environment(
         loader=PackageLoader("viewalign.report"), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
@@ -15,5 +17,5 @@ def render(template: str, **values: Any) -> str:
 
 def _cell(value: object) -> object:
     if isinstance(value, float):
-        return "n/a" if value != value else f"{value:.3f}"
+        return "n/a" if math.isnan(value) else f"{value:.3f}"
     return value

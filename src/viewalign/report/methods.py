@@ -1,14 +1,19 @@
 """A methods text, written from what ran."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
+from viewalign.evaluation.results import TaskSummary
 from viewalign.report.exhibit import Exhibit, Section
 from viewalign.report.outline import Outline
 
+MOST_VALUES_LISTED = 10
 
-def methods_section(outline: Outline, runs: pd.DataFrame) -> Section:
+
+def methods_section(outline: Outline, tasks: Sequence[TaskSummary]) -> Section:
+    """The text, the table of methods and the versions."""
     settings = outline.settings
     sources = settings["modalities"]
     plain = [
@@ -35,18 +40,18 @@ def methods_section(outline: Outline, runs: pd.DataFrame) -> Section:
         Exhibit("methods", "Methods that ran", "", table, prose=True),
         Exhibit("versions", "Versions", "", versions),
     ]
-    return Section("Methods", [" ".join(features), _evaluation(outline, runs)], exhibits)
+    return Section("Methods", [" ".join(features), _evaluation(outline, tasks)], exhibits)
 
 
 def _modality(name: str, source: dict[str, Any], settings: dict[str, Any]) -> str:
     if "table" in source:
         ratios = [f"{top}/{bottom}" for top, bottom in source["ratios"]]
-        divided = f", divided by {source['divide_by']}" * bool(source["divide_by"])
+        divided = f", divided by {source['divide_by']}" if source["divide_by"] else ""
         return f"{name} features came from a table{divided}" + (f", with the ratios {_and(ratios)}." if ratios else ".")
     atlas = "the AAL atlas" if settings["atlas"] == "aal" else f"the atlas {settings['atlas']['image']}"
     regions = f"{source['voxel_size']:g} mm cubes within {atlas}" if source["voxel_size"] else f"the regions of {atlas}"
     if source["kind"] == "t1":
-        masks = " unless a mask was given" * bool(source["masks"])
+        masks = " unless a mask was given" if source["masks"] else ""
         return (
             f"{name} scans were skull-stripped with deepbet{masks}, rigidly aligned, bias-corrected with N4, "
             f"registered to {settings['registration']['template'] or 'ICBM152'} with SyN and segmented with Atropos "
@@ -59,32 +64,33 @@ def _modality(name: str, source: dict[str, Any], settings: dict[str, Any]) -> st
     return f"{name} images were {origin}; the features were {measure}."
 
 
-def _evaluation(outline: Outline, runs: pd.DataFrame) -> str:
+def _evaluation(outline: Outline, tasks: Sequence[TaskSummary]) -> str:
     evaluation, primary = outline.settings["evaluation"], outline.primary
-    counts = runs.groupby(["task", "repeat"]).fold.nunique()
-    n_folds = _and([str(count) for count in sorted(set(counts))])
-    repeats = runs.repeat.nunique()
+    n_folds = _and([str(count) for count in sorted({count for task in tasks for count in task.folds})])
+    repeats = max(len(task.folds) for task in tasks)
     if evaluation["splits"]:
         design = f"{n_folds}-fold cross-validation on the folds in {evaluation['splits']}"
     elif evaluation["leave_one_group_out"]:
         design = f"leaving out each {evaluation['group']} in turn"
     else:
         design = f"stratified {n_folds}-fold cross-validation (seed {outline.settings['seed']})"
+    if repeats > 1:
+        design += f", repeated {repeats} times"
     sentences = [
         f"Subjects were classified with viewalign {outline.versions['viewalign']}; the primary method was {primary}, "
         f"{outline.methods[primary].description}.",
-        f"Performance was estimated by {design}{f', repeated {repeats} times' * (repeats > 1)}, with the same "
-        "folds for every method.",
+        f"Performance was estimated by {design}, with the same folds for every method.",
     ]
     if any(outline.settings["grids"].values()):
-        most = "up to " * bool(evaluation["group"])
+        most = "up to " if evaluation["group"] else ""
         sentences.append(
             f"Grids of settings were searched by AUC in {most}{evaluation['inner_folds']} inner folds of each "
             "training set."
         )
     if evaluation["group"]:
         sentences.append(f"Subjects with the same {evaluation['group']} were kept together in outer and inner folds.")
-    if transductive := [name for name, method in outline.methods.items() if method.transductive]:
+    transductive = [name for name, method in outline.methods.items() if method.transductive]
+    if transductive:
         sentences.append(
             f"The transductive methods ({', '.join(transductive)}) saw the held-out subjects' features, never "
             "their labels."
@@ -107,7 +113,15 @@ def _evaluation(outline: Outline, runs: pd.DataFrame) -> str:
 
 
 def _values(values: list[Any]) -> str:
-    return f"{len(values)} points" if isinstance(values[0], tuple) else ", ".join(f"{value:g}" for value in values)
+    if len(values) > MOST_VALUES_LISTED:
+        return f"{len(values)} points"
+    return ", ".join(_value(value) for value in values)
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, list):
+        return f"({_values(value)})"
+    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def _and(words: list[str]) -> str:

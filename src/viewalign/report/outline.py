@@ -1,27 +1,18 @@
-"""What the report knows of a study besides its results. Tables are {heading: column}."""
+"""What the report knows of a study besides its results."""
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
+import pandas as pd
 
 from viewalign.imaging.recipe import AtlasSource
-
-FEWEST_SHOWN = 5  # a smaller group's figures would be nearly those of single subjects
-
-
-@dataclass(frozen=True)
-class TaskOutline:
-    left_out: dict[str, int]
-    description: dict[str, list]  # the cohort table
-    patterns: dict[str, list]
-    views: dict[str, list]
-    subjects: np.ndarray
-    breakdowns: dict[str, np.ndarray]  # a way to divide the subjects: each one's level
 
 
 @dataclass(frozen=True)
 class MethodOutline:
+    """A method's `description` as a phrase, and what sets it apart from the usual."""
+
     description: str
     transductive: bool
     complete_cases_only: bool
@@ -29,10 +20,22 @@ class MethodOutline:
 
 @dataclass(frozen=True)
 class Outline:
+    """The study, with no subject and no folder in it.
+
+    Attributes
+    ----------
+    simulated : whether its subjects are made up.
+    n_subjects : how many the subjects table has.
+    modalities : each one's numbers of subjects and features.
+    methods : those that ran, the primary one first.
+    atlases : for each modality whose features are places in the brain.
+    notes : the texts of the plan's notes.
+    settings, versions : the resolved config, and the software.
+    """
+
     simulated: bool
     n_subjects: int
-    modalities: dict[str, list]
-    tasks: dict[str, TaskOutline]
+    modalities: pd.DataFrame
     methods: dict[str, MethodOutline]
     atlases: dict[str, AtlasSource]
     notes: list[str]
@@ -41,4 +44,9 @@ class Outline:
 
     @property
     def primary(self) -> str:
+        """The method that the answer is about."""
         return next(iter(self.methods))
+
+    def as_json(self) -> str:
+        """The text of settings.json."""
+        return json.dumps(self.settings | {"versions": self.versions}, indent=2, ensure_ascii=False)

@@ -1,63 +1,91 @@
 """The report, section by section."""
 
-import json
-from collections.abc import Mapping
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-import pandas as pd
-
 from viewalign.core.files import write_text
+from viewalign.evaluation.results import ExternalSummary, TaskSummary
+from viewalign.imaging.checks import ScanCounts
+from viewalign.prediction.results import FeatureWeights
 from viewalign.report.answer import answer_table, cautions
 from viewalign.report.cohort import cohort_section, image_cautions, image_section
+from viewalign.report.curves import curves
 from viewalign.report.exhibit import Section
 from viewalign.report.html import render
 from viewalign.report.methods import methods_section
-from viewalign.report.model import model_sections
+from viewalign.report.model import external_section, model_section
 from viewalign.report.outline import Outline
 from viewalign.report.performance import (
     ablations,
-    breakdowns,
     comparison_table,
     complete_cases,
     metric_tables,
     ranking,
-    roc_curves,
     run_times,
+    subgroup_tables,
 )
-from viewalign.report.results import TaskResults
 from viewalign.report.spectral import spectral_section
 from viewalign.report.vahl import vahl_exhibits
+from viewalign.spectral.results import SpectralSummary
 
 
-def write_report(
-    outline: Outline, found: Mapping[str, pd.DataFrame], page: Path, figures: Path, settings: Path
-) -> None:
-    """`found` has the records of each stage, which are empty if it did not run."""
-    runs = found["runs"]
-    tasks = [TaskResults(name, outline, runs[runs.task == name]) for name in outline.tasks]
-    answer = answer_table(tasks, found["permutations"].reindex(columns=["task", "AUC"]))
-    warnings = [text for task in tasks for text in cautions(task)] + outline.notes
-    sections = [Section("Ranking", exhibits=[ranking(task) for task in tasks]), cohort_section(outline)]
-    for task in tasks:
-        sections += [_task_section(task), *model_sections(task, found["weights"], found["external"])]
-    if len(scans := found["scan_counts"]):
-        warnings += image_cautions(scans)
-        sections.append(image_section(scans))
-    for digest in found["spectral"].to_dict("records"):
-        sections.append(spectral_section(digest, outline.atlases.get(outline.settings["spectral"]["primary"])))
-    sections.append(methods_section(outline, runs))
+@dataclass(frozen=True)
+class Findings:
+    """All that the report shows. A part that did not run is empty, or None."""
 
-    for exhibit in (answer, *(exhibit for section in sections for exhibit in section.exhibits)):
-        exhibit.save(figures)
-    resolved = json.dumps(outline.settings | {"versions": outline.versions}, indent=2, ensure_ascii=False)
-    write_text(resolved, settings)
-    write_text(
-        render("report.html", outline=outline, answer=answer, warnings=warnings, sections=sections, settings=resolved),
-        page,
+    outline: Outline
+    tasks: Sequence[TaskSummary]
+    weights: Sequence[FeatureWeights]
+    external: Sequence[ExternalSummary]
+    scans: ScanCounts | None
+    spectral: SpectralSummary | None
+
+    @property
+    def warnings(self) -> list[str]:
+        """The sentences that stand beside the answer."""
+        found = [text for task in self.tasks for text in cautions(task)] + self.outline.notes
+        return found + image_cautions(self.scans.table) if self.scans else found
+
+
+def write_report(findings: Findings, page: Path, figures: Path | None) -> None:
+    """Write the `page`; and, if a folder is given as `figures`, each table and figure as files."""
+    answer, sections = answer_table(findings.tasks), _sections(findings)
+    if figures:
+        answer.save(figures)
+        for section in sections:
+            for exhibit in section.exhibits:
+                exhibit.save(figures)
+    text = render(
+        "report.html",
+        outline=findings.outline,
+        answer=answer,
+        warnings=findings.warnings,
+        sections=sections,
+        with_files=figures is not None,
     )
+    write_text(text, page)
 
 
-def _task_section(task: TaskResults) -> Section:
-    tables = [*metric_tables(task), *comparison_table(task), *breakdowns(task)]
-    figures = [roc_curves(task), *complete_cases(task), *ablations(task), *vahl_exhibits(task), run_times(task)]
+def _sections(findings: Findings) -> list[Section]:
+    outline, tasks = findings.outline, findings.tasks
+    weights = {each.task: each.table for each in findings.weights}
+    sections = [Section("Ranking", exhibits=[ranking(task, outline) for task in tasks]), cohort_section(outline, tasks)]
+    for task in tasks:
+        sections.append(_task_section(task))
+        if task.model:
+            sections.append(model_section(task.name, task.model, weights[task.name], outline.atlases))
+        sections += [external_section(each) for each in findings.external if each.task == task.name]
+    if findings.scans:
+        sections.append(image_section(findings.scans.table))
+    if findings.spectral:
+        atlas = outline.atlases.get(outline.settings["spectral"]["primary"])
+        sections.append(spectral_section(findings.spectral, atlas))
+    sections.append(methods_section(outline, tasks))
+    return sections
+
+
+def _task_section(task: TaskSummary) -> Section:
+    tables = [*metric_tables(task), *comparison_table(task), *subgroup_tables(task)]
+    figures = [*curves(task), *complete_cases(task), *ablations(task), *vahl_exhibits(task), run_times(task)]
     return Section(f"Results: {task.name}", exhibits=tables + figures)

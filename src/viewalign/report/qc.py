@@ -13,6 +13,7 @@ from viewalign.report.html import render
 def write_qc_page(
     table: pd.DataFrame, records: Mapping[str, Mapping[str, ScanRecord]], simulated: bool, path: Path
 ) -> None:
+    """Write the `table` of `check_table`, with the picture in each scan's record, as a page at `path`."""
     scans = [(row, records[row["modality"]].get(row["subject_id"], ScanRecord())) for row in table.to_dict("records")]
     counts = pd.crosstab(table.modality, table.status, dropna=False).reset_index()
     write_text(render("qc.html", scans=scans, counts=counts, simulated=simulated), path)

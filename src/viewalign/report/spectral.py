@@ -1,48 +1,38 @@
 """The report's section on R-GEP."""
 
-from typing import Any
-
 import pandas as pd
 from matplotlib.figure import Figure
 
-from viewalign.core.files import file_name
 from viewalign.imaging.recipe import AtlasSource
-from viewalign.report.exhibit import Exhibit, Section, mean_and_sd
+from viewalign.report.exhibit import Exhibit, Section, exhibit_name, mean_and_sd
 from viewalign.report.weights import weight_exhibits
+from viewalign.spectral.results import SpectralSummary, SpectralTask
 
 EXPLORATORY = "Exploratory: the best cell is optimistic, so quote the table of results instead."
+CELL_METRICS = {"classification": "accuracy", "regression": "correlation"}
 
 
-def spectral_section(digest: dict[str, Any], atlas: AtlasSource | None) -> Section:
+def spectral_section(summary: SpectralSummary, atlas: AtlasSource | None) -> Section:
+    """`atlas` is the primary modality's, if it has one."""
     paragraphs = [
         "Subjects are embedded without labels, all together, so these methods are transductive. Baseline and PCA use "
-        "the primary view; PCA-avg and GEP add the secondary view; R-GEP adds the supplementary one."
+        "the primary input; PCA-avg and GEP add the secondary input; R-GEP adds the supplementary one."
     ]
-    if digest["unfinished"]:
+    if summary.unfinished:
         paragraphs.append(
-            f"{digest['unfinished']} R-GEP embeddings stopped at the iteration limit, short of convergence."
+            f"{summary.unfinished} R-GEP embeddings stopped at the iteration limit, short of convergence."
         )
-    headline = pd.DataFrame(digest["tables"]["headline"])
     caption = (
         "Mean ± standard deviation over the outer folds, with p, r, lambda and the ridge chosen in each training set."
     )
-    exhibits = [
-        Exhibit("spectral.headline", "Results", caption, headline, shown=mean_and_sd(headline, ["target", "method"]))
-    ]
-    for name, title in (("classification", "accuracy"), ("regression", "correlation")):
-        cells = pd.DataFrame(digest["tables"].get(name, []), columns=["target", "method", "p", "r", "mean", "sd"])
-        for target, rows in cells.groupby("target", sort=False):
-            exhibits.append(
-                Exhibit(
-                    f"spectral.{name}.{file_name(target)}",
-                    f"{target}: {title} by p and r",
-                    EXPLORATORY,
-                    rows,
-                    shown=_by_p(rows),
-                )
-            )
-    for task, found in digest["tasks"].items():
-        exhibits += _task_exhibits(task, found, atlas)
+    shown = mean_and_sd(summary.headline, ["target", "method"])
+    exhibits = [Exhibit("spectral.headline", "Results", caption, summary.headline, shown=shown)]
+    for table, cells in summary.cells.items():
+        for target, rows in cells.drop(columns="metric").groupby("target", sort=False):
+            name, title = exhibit_name(f"spectral.{table}", target), f"{target}: {CELL_METRICS[table]} by p and r"
+            exhibits.append(Exhibit(name, title, EXPLORATORY, rows, shown=_by_p(rows)))
+    for name, task in summary.tasks.items():
+        exhibits += _task_exhibits(name, task, atlas)
     return Section("Spectral analysis (R-GEP)", paragraphs, exhibits)
 
 
@@ -55,34 +45,24 @@ def _by_p(cells: pd.DataFrame) -> pd.DataFrame:
     return table[list(dict.fromkeys(names))].reset_index()
 
 
-def _task_exhibits(task: str, found: dict[str, Any], atlas: AtlasSource | None) -> list[Exhibit]:
-    name, chosen = file_name(task), f"{found['embedding']}, the embedding chosen most often."
+def _task_exhibits(name: str, task: SpectralTask, atlas: AtlasSource | None) -> list[Exhibit]:
+    chosen = f"{task.embedding}, the embedding chosen most often."
     caption = (
-        "Weights per standard deviation of the primary view's features, fitted on all subjects; above 0 points to "
+        "Weights per standard deviation of the primary input's features, fitted on all subjects; above 0 points to "
         "the positive class."
     )
     exhibits = weight_exhibits(
-        f"spectral.weights.{name}", f"{task}: feature sensitivity", caption, pd.DataFrame(found["weights"]), atlas
+        exhibit_name("spectral.weights", name), f"{name}: feature sensitivity", caption, task.weights, atlas
     )
+    caption = f"The first two columns of {chosen}"
     exhibits.append(
-        Exhibit(
-            f"spectral.embedding.{name}",
-            f"{task}: embedding",
-            f"The first two columns of {chosen}",
-            pd.DataFrame(found["points"]),
-            _draw_points,
-        )
+        Exhibit(exhibit_name("spectral.embedding", name), f"{name}: embedding", caption, task.points, _draw_points)
     )
-    if found["history"]:
-        history = pd.DataFrame({"objective": found["history"]}).reset_index(names="step")
+    if task.history:
+        history = pd.DataFrame({"objective": task.history}).reset_index(names="step")
+        caption = f"The solver's course for {chosen}"
         exhibits.append(
-            Exhibit(
-                f"spectral.convergence.{name}",
-                f"{task}: convergence",
-                f"The solver's course for {chosen}",
-                history,
-                _draw_history,
-            )
+            Exhibit(exhibit_name("spectral.convergence", name), f"{name}: convergence", caption, history, _draw_history)
         )
     return exhibits
 

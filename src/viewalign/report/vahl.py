@@ -5,56 +5,47 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from viewalign.report.exhibit import Exhibit, shortened
-from viewalign.report.results import TaskResults
+from viewalign.evaluation.results import TaskSummary
+from viewalign.report.exhibit import Exhibit, exhibit_name, shortened
 
 MOST_NAMED_VIEWS = 7
 
 
-def vahl_exhibits(task: TaskResults) -> list[Exhibit]:
-    """For the first VAHL variant that ran."""
-    variants = [name for name in task.methods if "view_weights" in task.runs_of(name).details.iloc[0]]
-    if not variants:
+def vahl_exhibits(task: TaskSummary) -> list[Exhibit]:
+    """For the first VAHL variant that ran, if any did."""
+    solver = task.solver
+    if solver is None:
         return []
-    method, runs = variants[0], task.runs_of(variants[0])
-    details = runs.details.tolist()
-    history = pd.DataFrame(
-        (repeat, fold, number, value)
-        for repeat, fold, found in zip(runs.repeat, runs.fold, details, strict=True)
-        for number, value in enumerate(found["objective"], 1)
-    ).set_axis(["repeat", "fold", "round", "objective"], axis=1)
-    converged = sum(found["converged"] for found in details)
-    views = pd.DataFrame(found["view_weights"] for found in details).agg(["mean", "std"]).T.reset_index(names="view")
-    edges = pd.DataFrame(details[0]["edge_weights"]).rename_axis("percentile of hyperedges").reset_index()
     exhibits = [
         Exhibit(
-            task.file("convergence"),
-            f"{method}: convergence",
-            f"One line an outer fold; {converged} of {len(details)} converged before the limit on rounds.",
-            history,
+            exhibit_name("convergence", task.name),
+            f"{solver.method}: convergence",
+            f"One line an outer fold; {solver.converged} of {solver.fits} converged before the limit on rounds.",
+            solver.history,
             _draw_history,
         ),
         Exhibit(
-            task.file("hyperedge_weights"),
-            f"{method}: hyperedge weights",
+            exhibit_name("hyperedge_weights", task.name),
+            f"{solver.method}: hyperedge weights",
             "Sorted, as multiples of each view's median, in the first outer fold.",
-            edges,
+            solver.edge_weights,
             _draw_edges,
         ),
         Exhibit(
-            task.file("view_weights"),
-            f"{method}: view weights",
+            exhibit_name("view_weights", task.name),
+            f"{solver.method}: view weights",
             "Mean and standard deviation over the outer folds. They favour small views, and are not importance.",
-            views,
+            solver.view_weights,
             _draw_views,
-            (4.6, 1 + 0.25 * len(views)),
+            (4.6, 1 + 0.25 * len(solver.view_weights)),
         ),
     ]
-    points = pd.DataFrame(point for surface in runs.inner_auc for point in surface)
-    if "mu" in points and points.AUC.notna().any():
-        surface = points.groupby(["mu", "lam"]).AUC.mean().reset_index()
-        caption = "AUC in the inner folds, which chose these settings. It is no estimate of performance."
-        exhibits.append(Exhibit(task.file("surface"), f"{method}: mu and lambda", caption, surface, _draw_surface))
+    if len(solver.surface):
+        name, title = exhibit_name("surface", task.name), f"{solver.method}: mu and lambda"
+        caption = (
+            f"{task.main_metric} in the inner folds, which chose these settings. It is no estimate of performance."
+        )
+        exhibits.append(Exhibit(name, title, caption, solver.surface, _draw_surface))
     return exhibits
 
 
@@ -89,8 +80,9 @@ def _draw_views(figure: Figure, views: pd.DataFrame) -> None:
 
 
 def _draw_surface(figure: Figure, surface: pd.DataFrame) -> None:
-    axes, grid = figure.subplots(), surface.pivot(index="mu", columns="lam", values="AUC")
-    figure.colorbar(axes.pcolormesh(grid.to_numpy(), edgecolors="face"), label="inner AUC")
+    axes, metric = figure.subplots(), surface.columns[-1]
+    grid = surface.pivot(index="mu", columns="lam", values=metric)
+    figure.colorbar(axes.pcolormesh(grid.to_numpy(), edgecolors="face"), label=f"inner {metric}")
     axes.set_xticks(np.arange(grid.shape[1]) + 0.5, [f"{value:g}" for value in grid.columns], fontsize=7)
     axes.set_yticks(np.arange(grid.shape[0]) + 0.5, [f"{value:g}" for value in grid.index], fontsize=7)
     axes.set(xlabel="lambda", ylabel="mu")

@@ -11,22 +11,19 @@ from viewalign.imaging.recipe import AtlasSource
 from viewalign.report.exhibit import Exhibit, shortened
 
 MOST_BARS = 12
-VIEWS = ((0, "from the side", "P"), (1, "from behind", "L"), (2, "from above", "L"))
+SIGHTS = ((0, "from the side", "P"), (1, "from behind", "L"), (2, "from above", "L"))
 
 
 def weight_exhibits(
     name: str, title: str, caption: str, weights: pd.DataFrame, atlas: AtlasSource | None
 ) -> list[Exhibit]:
-    """`weights` has the column `feature`, and one more for each set of weights; the last one orders the bars."""
-    exhibits = [
-        Exhibit(
-            name,
-            title,
-            caption + f" The {MOST_BARS} largest are shown." * (len(weights) > MOST_BARS),
-            weights,
-            _draw_bars,
-        )
-    ]
+    """Bars and, with an `atlas`, a brain. `name`, `title` and `caption` are as in `Exhibit`.
+
+    `weights` has the column `feature`, and one more for each set of weights; the last one orders the bars.
+    """
+    if len(weights) > MOST_BARS:
+        caption += f" The {MOST_BARS} largest are shown."
+    exhibits = [Exhibit(name, title, caption, weights, _draw_bars)]
     if atlas:
         on_brain = "The same weights, seen through the brain: each line of sight shows its largest."
         size = (6.2, 2.1 * (weights.shape[1] - 1))
@@ -62,9 +59,9 @@ def _draw_bars(figure: Figure, weights: pd.DataFrame) -> None:
 
 def _draw_brain(atlas: Atlas, figure: Figure, weights: pd.DataFrame) -> None:
     sets = weights.set_index("feature").reindex(atlas.names).fillna(0)
-    for row, column in zip(figure.subplots(sets.shape[1], len(VIEWS), squeeze=False), sets, strict=True):
+    for row, column in zip(figure.subplots(sets.shape[1], len(SIGHTS), squeeze=False), sets, strict=True):
         volume, limit = atlas.paint(sets[column].to_numpy()).data, sets[column].abs().max() or 1
-        for axes, (axis, view, side) in zip(row, VIEWS, strict=True):
+        for axes, (axis, sight, side) in zip(row, SIGHTS, strict=True):
             seen = np.take_along_axis(volume, np.abs(volume).argmax(axis, keepdims=True), axis).squeeze(axis).T
             outline, (width, height) = atlas.labels.data.any(axis).T, np.delete(atlas.labels.spacing, axis)
             image = axes.imshow(
@@ -78,6 +75,6 @@ def _draw_brain(atlas: Atlas, figure: Figure, weights: pd.DataFrame) -> None:
             )
             axes.contour(outline, [0.5], colors="grey", linewidths=0.6)
             axes.text(0, 0, side, transform=axes.transAxes)
-            axes.set_title(view, fontsize=8)
+            axes.set_title(sight, fontsize=8)
             axes.set_axis_off()
         figure.colorbar(image, ax=row, label=column, shrink=0.8)

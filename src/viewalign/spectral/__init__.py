@@ -1,1 +1,1 @@
-"""R-GEP (Hwang et al. 2015): subjects embedded by a primary view, a secondary view and partial extra data."""
+"""R-GEP (Hwang et al. 2015): subjects embedded by a primary input, a secondary input and partial extra data."""

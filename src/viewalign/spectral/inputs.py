@@ -1,57 +1,65 @@
-"""M, D and alpha from features. None of this sees a label."""
+"""The three inputs of a spectral analysis, over the subjects who have the primary one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-import tensorly
-from tensorly.decomposition import parafac
 
-from viewalign.core.errors import InputError
-
-DISSIMILARITY_SHIFT = 1.05  # just above the kernel's largest eigenvalue, 1, so that M is positive definite
-RANK_TOLERANCE = 1e-9  # a singular value below this share of the largest is rounding noise
-
-
-def principal_scores(X: np.ndarray) -> np.ndarray:
-    """Scores P of centred features, so that P P' is their linear kernel, scaled to norm 1."""
-    directions, spread, _ = np.linalg.svd(X, full_matrices=False)
-    if not spread[0]:
-        raise InputError("A view of the spectral analysis is the same for every subject.")
-    kept = spread > RANK_TOLERANCE * spread[0]
-    return directions[:, kept] * spread[kept] / spread[0]
+from viewalign.core.cohort import Cohort
+from viewalign.core.features import Features
+from viewalign.preprocessing.scaling import Scaling
+from viewalign.preprocessing.steps import preprocess_together
+from viewalign.readers.connectomes import Connectomes
+from viewalign.spectral.embeddings import Embedding, gep_embeddings, primary_embeddings
+from viewalign.spectral.matrices import connectome_factor, for_everyone, principal_scores
 
 
-def dissimilarity(scores: np.ndarray) -> np.ndarray:
-    """M, from the `principal_scores` of a view. It is minimised, so a similarity would pick out noise."""
-    return DISSIMILARITY_SHIFT * np.eye(len(scores)) - scores @ scores.T
+@dataclass(frozen=True)
+class SpectralInputs:
+    """`primary` gives M, `secondary` D and `supplementary` alpha. The `confounders` are regressed out of each."""
 
+    primary: Features
+    secondary: Features | Connectomes
+    supplementary: Features | None
+    confounders: Features | None = None
 
-def connectome_factor(matrices: np.ndarray, rank: int, seed: int) -> np.ndarray:
-    """The subject factor C of a CP decomposition of subjects x regions x regions, scaled to norm 1.
+    def unfused(self, ps: Sequence[int]) -> Iterator[Embedding]:
+        """The embeddings that have no rank r, in each of the dimensions `ps`."""
+        return primary_embeddings(self._scores(self.primary), self._for_everyone(self._secondary_scores), ps)
 
-    It has `rank` components, and `seed` decides whatever is random in their start.
+    def fused(
+        self, r: int, ps: Sequence[int], ridges: Sequence[float], lams: Sequence[float], seed: int
+    ) -> Iterator[Embedding]:
+        """GEP and R-GEP with the secondary input at rank `r`. The other arguments are those of `gep_embeddings`."""
+        if isinstance(self.secondary, Connectomes):
+            factor = connectome_factor(self._shared(self.secondary.matrices, self.secondary.subjects), r, seed)
+        else:
+            factor = np.pad(self._secondary_scores, [(0, 0), (0, r)])[:, :r]
+        extra = None
+        if self.supplementary:
+            subset = np.flatnonzero(np.isin(self.primary.subjects, self.supplementary.subjects))
+            extra = subset, self._scores(self.supplementary)[:, 0]
+        return gep_embeddings(self._scores(self.primary), self._for_everyone(factor), extra, ps, ridges, lams, seed)
 
-    The mean connectome is removed first; it would take up a component that is the same for everyone.
-    CP's components are not orthogonal, and two can grow while they cancel, so C is rescaled within its
-    span to make C C' the kernel of the fitted connectomes.
-    """
-    centred = matrices - matrices.mean(axis=0)
-    centred /= np.linalg.norm(centred)
-    with tensorly.backend_context("numpy"):
-        _, (subjects, rows, columns) = parafac(centred, rank, n_iter_max=100, tol=1e-6, l2_reg=1e-9, random_state=seed)
-    sizes, axes = np.linalg.eigh((rows.T @ rows) * (columns.T @ columns))
-    factor = subjects @ axes * np.sqrt(np.maximum(sizes, 0))
-    return factor / np.linalg.norm(factor, 2)
+    @cached_property
+    def _secondary_scores(self) -> np.ndarray:
+        if isinstance(self.secondary, Features):
+            return self._scores(self.secondary)
+        matrices = self._shared(self.secondary.matrices, self.secondary.subjects)
+        edges = matrices[:, *np.triu_indices(matrices.shape[1])]
+        return principal_scores(edges - edges.mean(axis=0))  # edges share one unit, as in the CP fit
 
+    def _scores(self, features: Features) -> np.ndarray:
+        values = self._shared(features.by_name().values, features.subjects)
+        return principal_scores(Scaling.fit(values).filled(values))
 
-def for_everyone(factor: np.ndarray, has: np.ndarray) -> np.ndarray:
-    """`factor`, which has a row for each subject in the mask `has`, with a row for every subject.
+    def _shared(self, rows: np.ndarray, subjects: np.ndarray) -> np.ndarray:
+        """The preprocessed `rows` of those `subjects` who also have the primary input."""
+        kept = np.isin(subjects, self.primary.subjects)
+        confounders = self.confounders.rows(subjects[kept]) if self.confounders else None
+        cohort = Cohort(subjects[kept], {"input": rows[kept].reshape(kept.sum(), -1)}, confounders)
+        return preprocess_together(cohort).reshape(-1, *rows.shape[1:])
 
-    A subject who lacks the view gets a row of zeros: the average, which favours no direction.
-    """
-    rows = np.zeros((len(has), factor.shape[1]))
-    rows[has] = factor
-    return rows
-
-
-def matched(alpha: np.ndarray, column: np.ndarray) -> np.ndarray:
-    """An eigenvector's sign and length are arbitrary, so alpha takes those of the column that it will pull on."""
-    return alpha * np.copysign(np.linalg.norm(column) / np.linalg.norm(alpha), alpha @ column)
+    def _for_everyone(self, factor: np.ndarray) -> np.ndarray:
+        return for_everyone(factor, np.isin(self.primary.subjects, self.secondary.subjects))

@@ -1,4 +1,4 @@
-"""A linear model on each embedding, cross-validated, with every choice made inside the training folds.
+"""A linear model on each embedding, as an experiment for the cross-validation loop.
 
 The model is ridge regression. For a diagnosis it is fitted to +1 and -1 with both classes weighing the
 same, which is a regularised linear discriminant. Its closed form lets hundreds of embeddings share a fit.
@@ -6,69 +6,117 @@ same, which is a regularised linear discriminant. Its closed form lets hundreds 
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
 from viewalign.core.folds import Split
-from viewalign.spectral.embeddings import Embedding
+from viewalign.core.prediction import Prediction
+from viewalign.core.target import Target, TwoClasses
+from viewalign.evaluation.cross_validation import Experiment, cross_validate_subgrids
+from viewalign.models.base import Settings, Trial
+from viewalign.spectral.embeddings import Embedding, Embeddings, embeddings_of
+from viewalign.spectral.results import Cell, ReadoutRun
 
 PENALTIES = np.logspace(-4, 1, 6)  # relative to the training rows' total variance
 
 
-def fit_ridge(V: np.ndarray, y: np.ndarray, classify: bool) -> tuple[np.ndarray, np.ndarray]:
+def fit_ridge(V: np.ndarray, target: Target) -> tuple[np.ndarray, np.ndarray]:
     """For V of embeddings x subjects x p: slopes, embeddings x p x penalties, and intercepts to match."""
-    weights = _weights(y, classify)
-    target = 2.0 * y - 1 if classify else y
+    values, weights = _response(target), _weights(target.strata)
     centre = (weights @ V)[:, None]
     centred = V - centre
     weighted = centred.mT * weights
     spread, axes = np.linalg.eigh(weighted @ centred)
     shrunk = spread[..., None] + PENALTIES * spread.sum(axis=1)[:, None, None] + 1e-300
-    slopes = axes @ (axes.mT @ (weighted @ target)[..., None] / shrunk)
-    return slopes, weights @ target - centre @ slopes
+    slopes = axes @ (axes.mT @ (weighted @ values)[..., None] / shrunk)
+    return slopes, weights @ values - centre @ slopes
 
 
-def _weights(y: np.ndarray, classify: bool) -> np.ndarray:
-    weights = 1 / np.bincount(y)[y] if classify else np.ones(len(y))
+def _response(target: Target) -> np.ndarray:
+    return 2.0 * target.values - 1 if isinstance(target, TwoClasses) else target.values
+
+
+def _weights(strata: np.ndarray) -> np.ndarray:
+    weights = 1 / np.bincount(strata)[strata]
     return weights / weights.sum()
 
 
-def cross_validate_readout(
-    embeddings: Sequence[Embedding],
-    y: np.ndarray,
-    classify: bool,
-    split: Split,
-) -> list[dict[str, Any]]:
-    """One record for each fold and table cell, and one for each fold and method with p and r chosen too."""
-    by_width, cells = defaultdict(list), defaultdict(list)
-    for index, embedding in enumerate(embeddings):
-        by_width[embedding.V.shape[1]].append(index)
-        cells[embedding.method, False, embedding.settings.get("p"), embedding.settings.get("r")].append(index)
-        cells[embedding.method, True, None, None].append(index)
-    stacks = [(indices, np.array([embeddings[index].V for index in indices])) for indices in by_width.values()]
+class Readout(Experiment):
+    """Its grid is each of the `embeddings` at each penalty."""
 
-    def predict(training: np.ndarray, scored: np.ndarray) -> np.ndarray:
-        predictions = np.empty((len(embeddings), len(scored), len(PENALTIES)))
-        for indices, V in stacks:
-            slopes, intercepts = fit_ridge(V[:, training], y[training], classify)
-            predictions[indices] = V[:, scored] @ slopes + intercepts
-        return predictions
+    def __init__(self, embeddings: Sequence[Embedding]) -> None:
+        self._embeddings = embeddings
+        by_width = defaultdict(list)
+        for embedding in embeddings:
+            by_width[embedding.V.shape[1]].append(embedding)
+        self._stacks = [
+            ([each.name for each in alike], np.array([each.V for each in alike])) for alike in by_width.values()
+        ]
+        self._points: list[Settings] = [
+            {"embedding": embedding.name, "penalty": penalty}
+            for embedding in embeddings
+            for penalty in range(len(PENALTIES))
+        ]
 
-    records = []
-    for fold in split.numbers:
-        training, held_out = np.flatnonzero(split.folds != fold), np.flatnonzero(split.folds == fold)
-        known = y[training]
-        inner = split.inner(y if classify else y.astype(float), fold)[training]
-        guesses = np.empty((len(embeddings), len(training), len(PENALTIES)))
-        for part in np.unique(inner):
-            guesses[:, inner == part] = predict(training[inner != part], training[inner == part])
-        error = _weights(known, classify) @ (guesses - (2.0 * known - 1 if classify else known)[:, None]) ** 2
-        scores = predict(training, held_out)
-        for (method, headline, p, r), indices in cells.items():
-            position, penalty = np.unravel_index(error[indices].argmin(), error[indices].shape)
-            best = indices[position]
-            cell = {"method": method, "headline": headline, "p": p, "r": r, "fold": fold}
-            choice = {"embedding": embeddings[best].name, "penalty": int(penalty)}
-            records.append(cell | choice | {"rows": held_out.tolist(), "score": scores[best, :, penalty].tolist()})
-    return records
+    @property
+    def points(self) -> list[Settings]:
+        """An embedding's name, and a position in PENALTIES."""
+        return self._points
+
+    @property
+    def covered(self) -> np.ndarray:
+        """Everyone."""
+        return np.ones(len(self._embeddings[0].V), dtype=bool)
+
+    @property
+    def cells(self) -> dict[Cell, list[int]]:
+        """For each cell of the tables, the positions in the grid that it chooses among."""
+        cells: dict[Cell, list[int]] = defaultdict(list)
+        for number, each in enumerate(self._embeddings):
+            positions = range(number * len(PENALTIES), (number + 1) * len(PENALTIES))
+            cells[Cell(each.method, False, each.settings.get("p"), each.settings.get("r"))].extend(positions)
+            cells[Cell(each.method, True, None, None)].extend(positions)
+        return dict(cells)
+
+    def run(self, trials: Sequence[Trial]) -> list[list[Prediction]]:
+        """Each trial's prediction at each of its grid points."""
+        found = []
+        for trial in trials:
+            scores: dict[str, np.ndarray] = {}
+            for names, V in self._stacks:
+                slopes, intercepts = fit_ridge(V[:, trial.training], trial.target)
+                scores.update(zip(names, V[:, trial.scored] @ slopes + intercepts, strict=True))
+            found.append([Prediction(scores[point["embedding"]][:, point["penalty"]]) for point in trial.grid])
+        return found
+
+    def tuning_score(self, targets: Sequence[Target], scores: Sequence[np.ndarray]) -> np.ndarray:
+        """The ridge's own loss, over the variance and negated. The AUC would not see the penalty's shrinkage."""
+        values = np.concatenate([_response(target) for target in targets])
+        weights = _weights(np.concatenate([target.strata for target in targets]))
+        return -((np.hstack(scores) - values) ** 2 @ weights) / values.var()
+
+
+@dataclass(frozen=True)
+class SpectralTarget:
+    """A task's classes or a numeric column, called `name`, for those `subjects` who have it and the primary input."""
+
+    name: str
+    subjects: np.ndarray
+    target: Target
+
+
+@dataclass(frozen=True)
+class ReadoutJob:
+    """Every cell of the tables, for one `repeat` of one `outcome`, whose folds are `split`."""
+
+    outcome: SpectralTarget
+    repeat: int
+    split: Split
+
+    def run(self, batches: Sequence[Embeddings]) -> ReadoutRun:
+        """`batches` hold every embedding."""
+        readout = Readout(embeddings_of(batches, self.outcome.subjects))
+        cells = readout.cells
+        folds = cross_validate_subgrids(readout, self.outcome.target, self.split, list(cells.values()))
+        return ReadoutRun(self.outcome.name, self.repeat, list(zip(cells, folds, strict=True)))

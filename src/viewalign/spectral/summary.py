@@ -1,65 +1,112 @@
-"""Everything that the spectral stage leaves for the user and for the report."""
+"""From the read-outs to the poster's tables, the headline figures and the feature sensitivities."""
 
-import json
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from viewalign.core.features import Features
-from viewalign.core.files import file_name, write_text, write_tsv
+from viewalign.core.files import file_name, write_tsv
+from viewalign.core.target import Numeric, TwoClasses
+from viewalign.evaluation.results import FoldResult
+from viewalign.evaluation.scorers import scorer_for
+from viewalign.evaluation.tables import fold_rows, keyed
 from viewalign.imaging.recipe import AtlasSource
-from viewalign.spectral.embeddings import Embedding, load_embeddings
+from viewalign.spectral.embeddings import METHOD_ORDER, Embeddings, embeddings_of
+from viewalign.spectral.readout import SpectralTarget
+from viewalign.spectral.results import Cell, ReadoutRun, SpectralSummary, SpectralTask
 from viewalign.spectral.sensitivity import feature_weights
-from viewalign.spectral.tables import METHOD_ORDER, cell_table, headline_predictions, headline_table, with_metrics
+
+# For each kind of target: the name of its table of cells, and the metrics to give, the cells' own first.
+TABLES = {
+    TwoClasses.kind: ("classification", ["ACC", "BAC", "AUC"]),
+    Numeric.kind: ("regression", ["correlation"]),
+}
+
+Folds = list[tuple[int, FoldResult]]  # each with its repeat
 
 
-def write_summary(
-    records: pd.DataFrame,
-    embedding_files: Sequence[str],
-    primary: Features,
-    atlas: AtlasSource | None,
-    folder: Path,
-    digest: Path,
-) -> None:
-    """Tables and maps go to `folder`; `digest` gets the report's share, which has no subject IDs."""
-    metrics = with_metrics(records)
-    tables = {"headline": headline_table(metrics), "classification": cell_table(metrics, "ACC")}
-    if not records.classify.all():
-        tables["regression"] = cell_table(metrics, "correlation")
-    for name, table in (tables | {"predictions": headline_predictions(records)}).items():
-        write_tsv(table, folder / f"{name}.tsv")
+@dataclass(frozen=True)
+class SpectralSummaryJob:
+    """For these `outcomes`. `primary` names the primary modality, and `atlas` is its atlas if it has one."""
 
-    tasks = {}
-    for task, rows in records[records.classify & records.headline].groupby("target", sort=False):
-        y = headline_predictions(rows).groupby("subject_id").y_true.first().astype(int)
-        subjects = y.index.to_numpy(str)
-        embeddings = {embedding.name: embedding for embedding in load_embeddings(embedding_files, subjects)}
-        richest = max(rows.method, key=METHOD_ORDER.index)
-        weights = pd.DataFrame({"feature": primary.names})
-        for method in ("Baseline", richest):
-            name, penalty = rows[rows.method == method].value_counts(["embedding", "penalty"]).index[0]
-            weights[method] = feature_weights(primary.rows(subjects), embeddings[name].V, y.to_numpy(), penalty)
-            if atlas:
-                atlas.features().paint(weights[method].to_numpy()).save(
-                    folder / f"sensitivity.{file_name(task)}.{method}.nii.gz"
-                )
-        write_tsv(weights, folder / f"sensitivity.{file_name(task)}.tsv")
-        tasks[task] = {"weights": weights.to_dict("list"), **_described(embeddings[name], y.to_numpy())}
-    unfinished = sum(
-        embedding.convergence.get("stopped", "converged") != "converged"
-        for embedding in load_embeddings(embedding_files, primary.subjects[:0])
+    outcomes: Sequence[SpectralTarget]
+    primary: str
+    atlas: AtlasSource | None
+
+    def run(
+        self, runs: Sequence[ReadoutRun], batches: Sequence[Embeddings], primary: Features
+    ) -> tuple[SpectralSummary, pd.DataFrame]:
+        """The summary, and the held-out scores behind its headline."""
+        headline, predictions, tasks = [], [], {}
+        cells: dict[str, list[pd.DataFrame]] = {}
+        for outcome in self.outcomes:
+            table, metrics = TABLES[outcome.target.kind]
+            scores = []
+            by_cell = _folds_by_cell([run for run in runs if run.target == outcome.name])
+            for cell, folds in by_cell.items():
+                rows = _predictions(folds, outcome)
+                summary = scorer_for(outcome.target).summarise(rows).set_index("metric")[["mean", "sd"]]
+                keys = {"target": outcome.name, "method": cell.method}
+                if cell.headline:
+                    headline.append(keyed(summary.loc[sorted(metrics)].reset_index(), **keys))
+                    scored = rows[["repeat", "fold", "embedding", "subject_id", "y_true", "score"]]
+                    scores.append(keyed(scored.astype({"y_true": float}), **keys))
+                else:
+                    figures = keyed(summary.loc[metrics[:1]].reset_index(), **keys, p=cell.p, r=cell.r)
+                    cells.setdefault(table, []).append(figures.astype({"p": "Int64", "r": "Int64"}))
+            predictions.append(pd.concat(scores).sort_values(["repeat", "fold"], kind="stable"))
+            if isinstance(outcome.target, TwoClasses):
+                tasks[outcome.name] = _describe_task(outcome, by_cell, batches, primary)
+        found = SpectralSummary(
+            headline=pd.concat(headline, ignore_index=True),
+            cells={name: pd.concat(parts, ignore_index=True) for name, parts in cells.items()},
+            tasks=tasks,
+            unfinished=sum(each.stopped != "converged" for batch in batches for each in batch.embeddings),
+        )
+        return found, pd.concat(predictions, ignore_index=True)
+
+    def write(self, summary: SpectralSummary, predictions: pd.DataFrame, folder: Path) -> None:
+        """Write what `run` gave as tables in `folder`, and the sensitivities also as images if there is an atlas."""
+        for name, table in {"headline": summary.headline, "predictions": predictions, **summary.cells}.items():
+            write_tsv(table, folder / f"{name}.tsv")
+        for name, task in summary.tasks.items():
+            stem = f"sensitivity.{file_name(name)}"
+            write_tsv(task.weights, folder / f"{stem}.tsv")
+            if self.atlas:
+                for method, weights in task.weights.drop(columns="feature").items():
+                    self.atlas.features().paint(weights.to_numpy()).save(folder / f"{stem}.{method}.nii.gz")
+
+
+def _folds_by_cell(runs: Sequence[ReadoutRun]) -> dict[Cell, Folds]:
+    by_cell: dict[Cell, Folds] = {}
+    for run in runs:
+        for cell, results in run.cells:
+            by_cell.setdefault(cell, []).extend((run.repeat, result) for result in results)
+    in_order = sorted(by_cell, key=lambda cell: (METHOD_ORDER.index(cell.method), cell.p or 0, cell.r or 0))
+    return {cell: by_cell[cell] for cell in in_order}
+
+
+def _predictions(folds: Folds, outcome: SpectralTarget) -> pd.DataFrame:
+    return pd.concat(
+        fold_rows(result, outcome.subjects, outcome.target).assign(repeat=repeat, embedding=result.chosen["embedding"])
+        for repeat, result in folds
     )
-    lists = {name: json.loads(table.to_json(orient="records", double_precision=15)) for name, table in tables.items()}
-    write_text(json.dumps([{"tables": lists, "tasks": tasks, "unfinished": unfinished}]), digest)
 
 
-def _described(embedding: Embedding, y: np.ndarray) -> dict:
-    columns = embedding.V[:, [0, min(1, embedding.V.shape[1] - 1)]]
-    points = pd.DataFrame({"first": columns[:, 0], "second": columns[:, 1], "positive": y}).sort_values("first")
-    return {
-        "embedding": embedding.name,
-        "points": points.to_dict("list"),
-        "history": embedding.convergence.get("history"),
-    }
+def _describe_task(
+    outcome: SpectralTarget, by_cell: dict[Cell, Folds], batches: Sequence[Embeddings], primary: Features
+) -> SpectralTask:
+    embeddings = {each.name: each for each in embeddings_of(batches, outcome.subjects)}
+    baseline, *_, richest = (cell for cell in by_cell if cell.headline)
+    weights = pd.DataFrame({"feature": primary.names})
+    for cell in (baseline, richest):
+        choices = Counter((result.chosen["embedding"], result.chosen["penalty"]) for _, result in by_cell[cell])
+        (name, penalty), _ = choices.most_common(1)[0]
+        chosen = embeddings[name]
+        weights[cell.method] = feature_weights(primary.rows(outcome.subjects), chosen.V, outcome.target, penalty)
+    second = min(1, chosen.V.shape[1] - 1)
+    points = pd.DataFrame({"first": chosen.V[:, 0], "second": chosen.V[:, second], "positive": outcome.target.values})
+    return SpectralTask(chosen.name, weights, points.sort_values("first"), chosen.history)

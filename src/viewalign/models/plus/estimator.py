@@ -1,42 +1,58 @@
 """The default method: inductive, calibrated, and with nothing to tune."""
 
-from collections.abc import Iterator, Sequence
+import warnings
+from collections.abc import Sequence
+from functools import partial
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.utils import check_consistent_length, check_random_state
 
 from viewalign.core.errors import suggestion
-from viewalign.models.base import UNLABELLED, Method, Outcome, Trial
+from viewalign.core.target import Target
+from viewalign.models.base import Method
 from viewalign.models.layout import Modalities
-from viewalign.models.plus.learners import LEARNERS
-from viewalign.models.plus.model import fit_plus
+from viewalign.models.plus.learners import HypergraphLearner, KernelLearner, LinearLearner
+from viewalign.models.plus.model import PlusModel
+from viewalign.models.plus.training import Fitters, fit_plus
 
 
 class VAHLPlus(Method):
-    """In each view, labels smoothed over a hypergraph beside a linear and a kernel model; aligned by held-out skill.
+    """For each modality and for all together, three learners; their scores are aligned by held-out skill.
 
     A subject's score depends on the training subjects and on nobody else, and needs any one modality.
+    A row with no values gets a warning and the score 0, which favours neither class.
 
     Parameters
     ----------
-    modalities : {name: columns} of X.
-    learners, robust, weigh_features : switch parts off, to see what they earn.
-    random_state : seeds the folds that measure skill.
+    modalities : dict or None, default=None
+        Each modality's name and its columns of X, as positions, a slice or a data frame's names. None is one modality.
+    learners : sequence of str, default=("linear", "kernel", "hypergraph")
+        Which to fit: ridge regression, kernel ridge regression, and labels smoothed over a hypergraph.
+    robust : bool, default=True
+        Whether a feature is scaled by its rank among the training subjects, or else as a z-score.
+    weigh_features : bool, default=True
+        Whether the kernel weighs each feature by its correlation with the label, or else equally.
+    random_state : int, RandomState instance or None, default=0
+        Seeds the folds that measure skill. None draws them anew at each fit.
 
     Attributes
     ----------
-    model_ : the fitted `PlusModel`.
+    classes_ : ndarray of shape (2,)
+        The labels; the second is the positive one.
+    model_ : PlusModel
+        The fitted parts, as plain arrays.
     """
 
     def __init__(
         self,
         modalities: Modalities | None = None,
         *,
-        learners: Sequence[str] = LEARNERS,
+        learners: Sequence[str] = ("linear", "kernel", "hypergraph"),
         robust: bool = True,
         weigh_features: bool = True,
-        random_state: int = 0,
+        random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.modalities = modalities
         self.learners = learners
@@ -45,45 +61,56 @@ class VAHLPlus(Method):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """`groups`, such as families, stay together in the folds that measure skill."""
+        """Learn from training subjects.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_subjects, n_features)
+            Unscaled features, with NaN for what is missing.
+        y : array-like of shape (n_subjects,)
+            Labels of two classes.
+        groups : array-like of shape (n_subjects,) or None, default=None
+            Subjects of one group, such as a family, stay together in the folds that measure skill.
+        """
         values, labels = self._checked(X, y)
-        for name in set(self.learners) - set(LEARNERS):
-            raise ValueError(f"Unknown learner {name!r}. {suggestion(name, LEARNERS)}")
-        known = labels != UNLABELLED
-        together = None if groups is None else np.asarray(groups)[known]
-        parts = self.learners, self.robust, self.weigh_features
-        self.model_ = fit_plus(
-            values[known], labels[known], self.layout_.modality_of_column, together, self.random_state, *parts
-        )
+        check_consistent_length(labels, groups)
+        together = None if groups is None else np.asarray(groups)
+        self.model_ = fit_plus(values, labels, self.layout_, together, self._fitters(), self.robust, self._seed())
         return self
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        """At the training prevalence. `predict` cuts at that prevalence, not at one half."""
-        positive = self.model_.probability(self.decision_function(X))
+        """Each class's probability for each row of `X`, at the training prevalence.
+
+        `predict` cuts at that prevalence, not at one half.
+        """
+        scores = self.decision_function(X)
+        positive = self.model_.probability(scores)
         return np.column_stack([1 - positive, positive])
 
+    def train(self, X: np.ndarray, target: Target, groups: np.ndarray | None = None) -> PlusModel:
+        """As `fit`, for an `X` whose modalities lie side by side. Gives the very model that a file would hold."""
+        return self.fit(X, target.values, groups).model_
+
     def _score(self, X: np.ndarray) -> np.ndarray:
+        empty = np.isnan(X).all(axis=1).sum()
+        if empty:
+            warnings.warn(f"{empty} subjects have no values, and get the score 0.", stacklevel=3)
         return self.model_.score(X)
 
-    def _run_trial(self, X: np.ndarray, trial: Trial) -> Iterator[Outcome]:
-        groups = None if trial.groups is None else trial.groups[trial.training]
-        for point in trial.grid:
-            fitted = self.configured(**point).fit(X[trial.training], trial.labels[trial.training], groups)
-            scores = fitted.decision_function(X[trial.scored])
-            details = {"probability": fitted.model_.probability(scores).tolist()}
-            yield Outcome(
-                scores, details | {"without": fitted._without_each(X[trial.scored])} if trial.detailed else {}
-            )
-
-    def _without_each(self, X: np.ndarray) -> dict[str, list[float]]:
-        """Each subject's score with a modality withheld; NaN unless they have it and another."""
-        values = self._arranged(X)
-        has = self.layout_.availability(values)
-        return {
-            name: np.where(
-                has[:, number] & (has.sum(axis=1) > 1),
-                self._score(np.where(self.model_.modality == number, np.nan, values)),
-                np.nan,
-            ).tolist()
-            for number, name in enumerate(self.layout_.blocks)
+    def _fitters(self) -> Fitters:
+        fitters: Fitters = {
+            "linear": LinearLearner.fit,
+            "kernel": partial(KernelLearner.fit, weigh_features=self.weigh_features),
+            "hypergraph": HypergraphLearner.fit,
         }
+        unknown = [name for name in self.learners if name not in fitters]
+        if unknown:
+            raise ValueError(f"Unknown learner {unknown[0]!r}. {suggestion(unknown[0], fitters)}")
+        if not self.learners:
+            raise ValueError("`learners` is empty.")
+        return {name: fit for name, fit in fitters.items() if name in self.learners}
+
+    def _seed(self) -> int:
+        if isinstance(self.random_state, int | np.integer):
+            return int(self.random_state)
+        return int(check_random_state(self.random_state).randint(2**31))

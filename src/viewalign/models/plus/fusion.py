@@ -22,10 +22,11 @@ class Fusion:
     spread: np.ndarray  # within the classes
     skill: np.ndarray  # the distance between the class means, in spreads, less what chance gives; 0 or more
     correlation: np.ndarray  # within the classes
-    shrinkage: np.ndarray  # added to its diagonal, which evens out the weights
+    shrinkage: float  # added to its diagonal, which evens out the weights
 
     @classmethod
     def fit(cls, scores: np.ndarray, y: np.ndarray, shrinkage: float) -> "Fusion":
+        """`scores` is subjects x held-out scores, with NaN for those that a subject lacks; `y` is 1 or 0."""
         by_class = pd.DataFrame(scores).groupby(y)
         means, spread = by_class.mean().to_numpy(), np.sqrt(by_class.var(ddof=0).to_numpy().mean(axis=0))
         spread = np.fmax(spread, 1e-2 * np.nan_to_num(np.abs(means[1] - means[0])) + 1e-6)
@@ -41,14 +42,12 @@ class Fusion:
         np.fill_diagonal(within, 1)
         sizes, axes = np.linalg.eigh(within)  # pairwise correlations need not fit together
         correlation = axes * np.maximum(sizes, 1e-3) @ axes.T
-        return cls(np.nan_to_num(means.mean(axis=0)), spread, skill, correlation, np.array(shrinkage))
-
-    def aligned(self, scores: np.ndarray) -> np.ndarray:
-        return (scores - self.middle) / self.spread
+        return cls(np.nan_to_num(means.mean(axis=0)), spread, skill, correlation, shrinkage)
 
     def apply(self, scores: np.ndarray) -> np.ndarray:
-        """0 for a subject with no score that has any skill."""
-        aligned, fused = self.aligned(scores), np.zeros(len(scores))
+        """One number for each row of `scores`; 0 for a subject with no score that has any skill."""
+        aligned = (scores - self.middle) / self.spread
+        fused = np.zeros(len(scores))
         patterns, pattern = np.unique(~np.isnan(scores) & (self.skill > 0), axis=0, return_inverse=True)
         for number, present in enumerate(patterns):
             if present.any():

@@ -1,6 +1,8 @@
-"""One view's three learners: a linear model, a kernel model, and labels smoothed over a hypergraph."""
+"""The learners that vahl_plus fits in each branch. Each is scaled so that its held-out scores spread by about 1."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 from scipy import sparse
@@ -9,52 +11,101 @@ from sklearn.utils import gen_batches
 
 from viewalign.models.neighbours import nearest_shares
 
-LEARNERS = ("linear", "kernel", "hypergraph")
 PENALTIES = np.logspace(-3.5, 0.5, 9)  # relative to the features' total sum of squares
 HYPEREDGE_SIZES = (5, 10, 20, 40)
 SMOOTHING_ROUNDS = 20
 MOST_LANDMARKS = 800  # the kernel model is exact up to this many subjects, and a Nystrom approximation beyond
 
 
-@dataclass(frozen=True)
-class ViewModel:
-    """Each learner's coefficients are scaled so that its held-out scores have a spread of about 1."""
+class Learner(Protocol):
+    """A fitted learner. It holds every constant that its scores depend on."""
 
-    subjects: np.ndarray  # the training subjects' scaled features
-    linear: np.ndarray  # slopes, then the intercept
-    relevance: np.ndarray  # what multiplies each feature within the kernel
-    kernel: np.ndarray  # a coefficient for each landmark, then the intercept
-    smoothed: np.ndarray  # each training subject's label, smoothed over the hypergraph
+    def score(self, X: np.ndarray) -> np.ndarray:
+        """One number for each row of scaled features."""
+
+
+@dataclass(frozen=True)
+class LinearLearner:
+    """Ridge regression, as its `slopes` and `intercept`."""
+
+    slopes: np.ndarray
+    intercept: float
 
     @classmethod
-    def fit(cls, X: np.ndarray, y: np.ndarray, weigh_features: bool = True) -> "ViewModel":
-        target, centred = y - y.mean(), X - X.mean(axis=0)
+    def fit(cls, X: np.ndarray, target: np.ndarray) -> "LinearLearner":
+        """`X` is scaled and has no gaps; `target` has a mean of 0."""
+        coefficients = ridge(X, target)
+        return cls(coefficients[:-1], float(coefficients[-1]))
+
+    def score(self, X: np.ndarray) -> np.ndarray:
+        """One number for each row of scaled features."""
+        return X @ self.slopes + self.intercept
+
+
+@dataclass(frozen=True)
+class KernelLearner:
+    """Ridge regression with a Gaussian kernel.
+
+    Attributes
+    ----------
+    landmarks : the points that similarity is measured to.
+    relevance : what multiplies each feature within the kernel.
+    coefficients : one a landmark.
+    intercept : added to every score.
+    """
+
+    landmarks: np.ndarray
+    relevance: np.ndarray
+    coefficients: np.ndarray
+    intercept: float
+
+    @classmethod
+    def fit(cls, X: np.ndarray, target: np.ndarray, weigh_features: bool = True) -> "KernelLearner":
+        """With `weigh_features`, a feature counts as much as it correlates with the `target`, whose mean is 0."""
+        centred = X - X.mean(axis=0)
         spread = np.linalg.norm(centred, axis=0)
         relevance = np.abs(target @ centred) / np.maximum(spread, 1e-6) if weigh_features else np.ones(X.shape[1])
-        relevance = relevance / (
-            np.linalg.norm(relevance * spread) * np.sqrt(2 / len(X)) or 1
-        )  # mean square distance 1
+        typical_distance = np.linalg.norm(relevance * spread) * np.sqrt(2 / len(X))
+        if typical_distance > 0:
+            relevance = relevance / typical_distance
 
-        marks = _landmarks(len(X))
+        marks = np.linspace(0, len(X) - 1, min(len(X), MOST_LANDMARKS)).round().astype(int)
         similarity = _similarity(X, X[marks], relevance)
         sizes, axes = np.linalg.eigh(similarity[marks])
         whiten = axes[:, sizes > 1e-9] / np.sqrt(sizes[sizes > 1e-9])
-        kernel = ridge(similarity @ whiten, target)
+        coefficients = ridge(similarity @ whiten, target)
+        return cls(X[marks], relevance, whiten @ coefficients[:-1], float(coefficients[-1]))
 
-        edges = hyperedges(X)
+    def score(self, X: np.ndarray) -> np.ndarray:
+        """One number for each row of scaled features."""
+        return _similarity(X, self.landmarks, self.relevance) @ self.coefficients + self.intercept
+
+
+@dataclass(frozen=True)
+class HypergraphLearner:
+    """Labels smoothed over a hypergraph of nearest neighbours.
+
+    Attributes
+    ----------
+    members : the points that hyperedges are made of.
+    labels : each member's smoothed label.
+    sizes : the numbers of nearest members that a hyperedge averages over.
+    """
+
+    members: np.ndarray
+    labels: np.ndarray
+    sizes: Sequence[int]
+
+    @classmethod
+    def fit(cls, X: np.ndarray, target: np.ndarray) -> "HypergraphLearner":
+        """`X` is scaled and has no gaps; `target` has a mean of 0."""
+        edges = hyperedges(X, HYPEREDGE_SIZES)
         smoothed = smooth(edges, target)
-        kernel = np.append(whiten @ kernel[:-1], kernel[-1])
-        return cls(X, ridge(X, target), relevance, kernel, smoothed / _spread(edges @ smoothed))
+        return cls(X, smoothed / _spread(edges @ smoothed), HYPEREDGE_SIZES)
 
-    def scores(self, X: np.ndarray) -> np.ndarray:
-        """Subjects x learners. A new subject forms a hyperedge with training subjects only."""
-        similarity = _similarity(X, self.subjects[_landmarks(len(self.subjects))], self.relevance)
-        linear, kernel = X @ self.linear[:-1] + self.linear[-1], similarity @ self.kernel[:-1] + self.kernel[-1]
-        return np.column_stack([linear, kernel, hyperedges(self.subjects, X) @ self.smoothed])
-
-
-def _landmarks(n: int) -> np.ndarray:
-    return np.linspace(0, n - 1, min(n, MOST_LANDMARKS)).round().astype(int)
+    def score(self, X: np.ndarray) -> np.ndarray:
+        """Each row forms one more hyperedge, of members only, and gets its mean label."""
+        return hyperedges(self.members, self.sizes, X) @ self.labels
 
 
 def _similarity(X: np.ndarray, landmarks: np.ndarray, relevance: np.ndarray) -> np.ndarray:
@@ -85,19 +136,21 @@ def ridge(X: np.ndarray, target: np.ndarray) -> np.ndarray:
     return np.append(slopes, -centre @ slopes) / _spread(target * n / (n - 1) - left_out[:, best])
 
 
-def hyperedges(subjects: np.ndarray, centres: np.ndarray | None = None) -> sparse.csr_matrix:
-    """One hyperedge a centre, as weights on `subjects` that sum to 1: its nearest at several sizes, averaged.
+def hyperedges(members: np.ndarray, sizes: Sequence[int], centres: np.ndarray | None = None) -> sparse.csr_matrix:
+    """One hyperedge a centre, as weights on `members` that sum to 1: its nearest at each of the `sizes`, averaged.
 
-    By default the centres are the subjects themselves, each kept out of its own hyperedge.
+    By default the `centres` are the members themselves, each kept out of its own hyperedge.
     """
-    around = subjects if centres is None else centres
-    sizes = np.minimum(HYPEREDGE_SIZES, len(subjects) - 1)
+    around = members if centres is None else centres
+    counts = np.minimum(sizes, len(members) - 1)
     blocks = []
     for rows in gen_batches(len(around), 512):
-        distances = euclidean_distances(around[rows], subjects, squared=True).round(6)
+        distances = euclidean_distances(around[rows], members, squared=True).round(6)
         if centres is None:
             np.fill_diagonal(distances[:, rows], np.inf)
-        blocks.append(sparse.csr_matrix(sum(nearest_shares(distances, size) / size for size in sizes) / len(sizes)))
+        blocks.append(
+            sparse.csr_matrix(sum(nearest_shares(distances, count) / count for count in counts) / len(counts))
+        )
     return sparse.vstack(blocks, format="csr")
 
 

@@ -58,6 +58,7 @@ class Boosting(Method):
             early_stopping=False,
             random_state=self.random_state,
         ).fit(self._usable(X), y)
+        self.n_iter_ = self.model_.n_iter_
         # Shifting the log-odds balances the classes as weights would, and keeps the binning fast.
         self.prior_ = np.log(y.mean() / (1 - y.mean()))
 

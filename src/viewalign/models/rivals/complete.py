@@ -84,6 +84,8 @@ class MultiKernelSVM(CompleteCaseSVM):
         """Features whose inner product is the summed kernel."""
         widths = np.array([len(block) for block in self.layout_.blocks.values()])
         weights = np.full(len(widths), 1 / len(widths)) if self.weights is None else np.asarray(self.weights)
+        if weights.shape != widths.shape or np.any(weights < 0):
+            raise ValueError(f"weights needs a number of 0 or more for each of the {len(widths)} modalities.")
         return self.scaling_.filled(X) * np.repeat(np.sqrt(weights / widths), widths)
 
 

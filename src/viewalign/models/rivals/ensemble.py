@@ -47,6 +47,8 @@ class SubsetEnsemble(Method):
         self.n_features = n_features
 
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
+        if self.fusion not in ("error", "equal"):
+            raise ValueError(f"fusion must be 'error' or 'equal', not {self.fusion!r}.")
         self.scaling_ = Scaling.fit(X)
         scaled = self.scaling_.filled(X)
         self.members_ = []

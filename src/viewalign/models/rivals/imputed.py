@@ -7,19 +7,28 @@ import numpy as np
 from sklearn.impute import KNNImputer, SimpleImputer
 from sklearn.svm import LinearSVC
 
-from viewalign.models.base import Method, Outcome, Trial
+from viewalign.core.prediction import Prediction
+from viewalign.models.base import Method, Trial
 from viewalign.models.layout import Modalities
 from viewalign.models.rivals.imputers import LowRankImputer, RegularisedEMImputer
 from viewalign.preprocessing.scaling import Scaling
 
 
 def linear_svm(C: float) -> LinearSVC:
-    """Both classes weigh the same."""
+    """An SVM whose penalty has the inverse strength `C`, and for which both classes weigh the same."""
     return LinearSVC(C=C, dual=False, class_weight="balanced")
 
 
 class ZeroImputedSVM(Method):
-    """Z-scores, with 0 (the training mean) for what is missing."""
+    """A linear SVM on z-scores, with 0 (the training mean) for what is missing.
+
+    Parameters
+    ----------
+    modalities : dict or None, default=None
+        Each modality's name and its columns of X, as positions, a slice or a data frame's names. None is one modality.
+    C : float, default=0.01
+        The inverse strength of the SVM's penalty.
+    """
 
     def __init__(self, modalities: Modalities | None = None, *, C: float = 0.01) -> None:
         self.modalities = modalities
@@ -39,21 +48,31 @@ class ZeroImputedSVM(Method):
     def _score(self, X: np.ndarray) -> np.ndarray:
         return self.model_.decision_function(self._filled(X))
 
-    def _run_trial(self, X: np.ndarray, trial: Trial) -> Iterator[Outcome]:
-        """Grid points that differ only in C share one imputation."""
+    def search(self, training: np.ndarray, scored: np.ndarray, trial: Trial) -> Iterator[Prediction]:
+        """As `Method.search`. Grid points that differ only in C share one imputation."""
         filled: dict[tuple, list[np.ndarray]] = {}
-        labels = trial.labels[trial.training]
+        y = trial.target.values
         for point in trial.grid:
-            key = tuple(item for item in point.items() if item[0] != "C")
-            if key not in filled:
-                fitted = self.configured(**point).fit(X[trial.training], labels)
-                filled[key] = [fitted._filled(fitted._arranged(X[rows])) for rows in (trial.training, trial.scored)]
-            training, scored = filled[key]
-            yield Outcome(linear_svm(point.get("C", self.C)).fit(training, labels).decision_function(scored))
+            imputation = tuple((setting, value) for setting, value in point.items() if setting != "C")
+            if imputation not in filled:
+                fitted = self.at(point).fit(training, y)
+                filled[imputation] = [fitted._filled(fitted._arranged(X)) for X in (training, scored)]
+            known, new = filled[imputation]
+            yield Prediction(linear_svm(point.get("C", self.C)).fit(known, y).decision_function(new))
 
 
 class KNNImputedSVM(ZeroImputedSVM):
-    """Gaps take the mean of the `k` nearest training subjects, weighted by inverse distance."""
+    """A linear SVM, after gaps take the mean of the nearest training subjects, weighted by inverse distance.
+
+    Parameters
+    ----------
+    modalities : dict or None, default=None
+        Each modality's name and its columns of X, as positions, a slice or a data frame's names. None is one modality.
+    k : int, default=9
+        How many neighbours fill a gap.
+    C : float, default=0.01
+        The inverse strength of the SVM's penalty.
+    """
 
     def __init__(self, modalities: Modalities | None = None, *, k: int = 9, C: float = 0.01) -> None:
         super().__init__(modalities, C=C)
@@ -64,14 +83,32 @@ class KNNImputedSVM(ZeroImputedSVM):
 
 
 class EMImputedSVM(ZeroImputedSVM):
-    """Gaps take their expected values under a Gaussian fitted by regularised EM."""
+    """A linear SVM, after gaps take their expected values under a Gaussian fitted by regularised EM.
+
+    Parameters
+    ----------
+    modalities : dict or None, default=None
+        Each modality's name and its columns of X, as positions, a slice or a data frame's names. None is one modality.
+    C : float, default=0.01
+        The inverse strength of the SVM's penalty.
+    """
 
     def _imputer(self) -> Any:
         return RegularisedEMImputer()
 
 
 class SVDImputedSVM(ZeroImputedSVM):
-    """Gaps come from an iterated approximation of the given `rank`."""
+    """A linear SVM, after gaps are filled from an iterated low-rank approximation.
+
+    Parameters
+    ----------
+    modalities : dict or None, default=None
+        Each modality's name and its columns of X, as positions, a slice or a data frame's names. None is one modality.
+    rank : int, default=5
+        The rank of the approximation.
+    C : float, default=0.01
+        The inverse strength of the SVM's penalty.
+    """
 
     def __init__(self, modalities: Modalities | None = None, *, rank: int = 5, C: float = 0.01) -> None:
         super().__init__(modalities, C=C)

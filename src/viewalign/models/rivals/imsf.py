@@ -50,6 +50,8 @@ class IMSF(Method):
         self.fraction = fraction
 
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
+        if self.loss not in ("squared", "logistic"):
+            raise ValueError(f"loss must be 'squared' or 'logistic', not {self.loss!r}.")
         self.scaling_ = Scaling.fit(X)
         patterns, pattern = np.unique(self.layout_.availability(X), axis=0, return_inverse=True)
         counts = np.array([np.bincount(y[pattern == number], minlength=2) for number in range(len(patterns))])

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from sklearn.linear_model import MultiTaskLasso
 
+from viewalign.core.prediction import Prediction
 from viewalign.core.views import find_views
-from viewalign.models.base import UNLABELLED, Method, Outcome, Trial
+from viewalign.models.base import UNLABELLED, Method, Trial
 from viewalign.models.layout import Modalities
 from viewalign.models.rivals.group_lasso import joint_fit, view_subtasks
 from viewalign.models.rivals.proximal import accelerated
@@ -20,8 +21,16 @@ class MSC(Method):
     """Select features, then training subjects, then complete the matrix of features and labels at low rank.
 
     It is transductive: the subjects to be scored choose the training subjects, and are rows of the
-    matrix. `fraction` is the feature penalty, and `nuclear` the nuclear norm's, each as a share of the
-    least value that leaves nothing.
+    matrix.
+
+    Parameters
+    ----------
+    modalities : dict or None, default=None
+        Each modality's name and its columns of X, as positions, a slice or a data frame's names. None is one modality.
+    fraction : float, default=0.3
+        The penalty that selects features, as a share of the least one that selects none.
+    nuclear : float, default=0.1
+        The penalty on the nuclear norm, as a share of the least one that leaves a matrix of zeros.
     """
 
     transductive = True
@@ -42,15 +51,15 @@ class MSC(Method):
     def _score(self, X: np.ndarray) -> np.ndarray:
         return complete(self._shrunk(X), self.nuclear)[-len(X) :, -1]
 
-    def _run_trial(self, X: np.ndarray, trial: Trial) -> Iterator[Outcome]:
-        """Grid points that differ only in `nuclear` share one selection."""
+    def search(self, training: np.ndarray, scored: np.ndarray, trial: Trial) -> Iterator[Prediction]:
+        """As `Method.search`. Grid points that differ only in `nuclear` share one selection."""
         matrices: dict[float, np.ndarray] = {}
         for point in trial.grid:
-            method = self.configured(**point)
+            method = self.at(point)
             if method.fraction not in matrices:
-                method.fit(X[trial.training], trial.labels[trial.training])
-                matrices[method.fraction] = method._shrunk(method._arranged(X[trial.scored]))
-            yield Outcome(complete(matrices[method.fraction], method.nuclear)[-len(trial.scored) :, -1])
+                method.fit(training, trial.target.values)
+                matrices[method.fraction] = method._shrunk(method._arranged(scored))
+            yield Prediction(complete(matrices[method.fraction], method.nuclear)[-len(scored) :, -1])
 
     def _shrunk(self, X: np.ndarray) -> np.ndarray:
         """The selected training subjects, then the new ones; the selected features, then the labels."""
@@ -67,7 +76,8 @@ class MSC(Method):
             columns = self.layout_.columns(view)
             block = np.nan_to_num(everyone[np.ix_(rows, columns[self.selected_[columns]])]).T
             known, wanted = block[:, rows < n], block[:, rows >= n]
-            if largest := np.linalg.norm(known.T @ wanted, axis=1).max(initial=0):
+            largest = np.linalg.norm(known.T @ wanted, axis=1).max(initial=0)
+            if largest > 0:
                 kept[rows[rows < n]] |= _row_support(known, wanted, SAMPLE_FRACTION * largest)
         return kept if len(np.unique(self.y_[kept])) == 2 else np.ones(n, bool)
 
@@ -80,7 +90,10 @@ def _row_support(known: np.ndarray, wanted: np.ndarray, lam: float) -> np.ndarra
 
 
 def complete(matrix: np.ndarray, fraction: float, tol: float = 1e-4) -> np.ndarray:
-    """The Z that minimises ||Z - matrix||^2 / 2 over the entries that are not NaN, + lam ||Z||_*."""
+    """The Z that minimises ||Z - matrix||^2 / 2 over the entries that are not NaN, + lam ||Z||_*.
+
+    lam is `fraction` of the least value that leaves Z at 0, and `tol` is the relative change that ends the search.
+    """
     known, start = ~np.isnan(matrix), np.nan_to_num(matrix)
     lam = fraction * np.linalg.norm(start, 2)
 

@@ -3,15 +3,15 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from itertools import islice
-from typing import Any
 
 import numpy as np
 from sklearn.utils import gen_batches
 
 from viewalign.core.defaults import BETAS, MEMBER_THRESHOLD, MIN_VIEW_SIZE
+from viewalign.core.prediction import Prediction, SolverTrace
 from viewalign.core.threads import thread_map
 from viewalign.core.views import View, find_views, view_name
-from viewalign.models.base import UNLABELLED, Method, Outcome, Trial
+from viewalign.models.base import UNLABELLED, HypergraphMethod, Settings, Trial
 from viewalign.models.layout import Layout, Modalities
 from viewalign.models.vahl.hypergraph.builders import HypergraphBuilder, SparseHyperedges
 from viewalign.models.vahl.hypergraph.incidence import Hypergraph
@@ -21,7 +21,7 @@ from viewalign.models.vahl.vahc.stack import ViewStack
 PROBLEMS_PER_BATCH = 32
 
 
-class VAHL(Method):
+class VAHL(HypergraphMethod):
     """Labels spread over one sparse-code hypergraph a view, with each subject's views tied together.
 
     The method is transductive: `decision_function` builds the hypergraphs again, around the training
@@ -29,23 +29,36 @@ class VAHL(Method):
 
     Parameters
     ----------
-    modalities : {name: columns} of X.
-    mu : how strongly a subject's scores in different views are tied.
-    lam : how strongly the hyperedge weights are held near uniform.
-    betas : the sparse codes' penalties; each gives every subject one hyperedge.
-    threshold : the smallest coefficient that makes a subject a member of a hyperedge.
-    views : lists of modality names. By default, each modality and each availability pattern.
-    min_view_size : views with fewer subjects are left out.
-    max_iter, tol : the most rounds, and the relative fall in the objective that counts as converged.
+    modalities : dict or None, default=None
+        Each modality's name and its columns of X, as positions, a slice or a data frame's names. None is one modality.
+    mu : float, default=10.0
+        How strongly a subject's scores in different views are tied.
+    lam : float, default=10.0
+        How strongly the hyperedge weights are held near uniform.
+    betas : sequence of float, default=(0.001, 0.01, 0.1, 1.0)
+        The sparse codes' penalties; each gives every subject one hyperedge.
+    threshold : float, default=0.001
+        The smallest coefficient that makes a subject a member of a hyperedge.
+    views : list of lists of str or None, default=None
+        The modalities of each view. None is each modality and each availability pattern.
+    min_view_size : int, default=20
+        Views with fewer subjects are left out.
+    max_iter : int, default=20
+        The most rounds of the alternating minimisation.
+    tol : float, default=1e-6
+        The relative fall in the objective that counts as converged.
+    n_jobs : int or None, default=None
+        The number of threads. None is one, and -1 is every core. The results do not depend on it.
 
     Attributes
     ----------
-    scores_, transduction_ : the score and class of each subject passed to `fit`, labelled or not.
-    view_weights_, edge_weights_ : by view name. View weights reflect size; they are not importance.
-    objective_history_, n_iter_, converged_ : the course of the alternating minimisation.
+    scores_, transduction_ : ndarray of shape (n_subjects,)
+        The score and class of each subject passed to `fit`, labelled or not.
+    view_weights_, edge_weights_ : dict
+        By view name. View weights reflect size; they are not importance.
+    objective_history_, n_iter_, converged_ : ndarray, int and bool
+        The course of the alternating minimisation.
     """
-
-    transductive = True
 
     def __init__(
         self,
@@ -73,33 +86,39 @@ class VAHL(Method):
         self.n_jobs = n_jobs
 
     def hypergraph_builder(self) -> HypergraphBuilder:
+        """Hyperedges from sparse codes."""
         return SparseHyperedges(tuple(self.betas), self.threshold)
 
     def hypergraph_views(self, has: Mapping[str, np.ndarray]) -> dict[View, np.ndarray]:
+        """The views that are large enough, given a mask of who has each modality."""
         return find_views(has, max(self.min_view_size, 2), self.views)
 
     def run_trials(
         self, X: np.ndarray, trials: Sequence[Trial], cached: Mapping[View, Hypergraph]
-    ) -> list[list[Outcome]]:
+    ) -> list[list[Prediction]]:
+        """As `HypergraphMethod.run_trials`. The trials and grid points are solved in batches."""
         layout = Layout.resolve(self.modalities, X.shape[1])
         names, stack = self._stack(layout.select(X), layout, cached)
         problems = [(trial, point) for trial in trials for point in trial.grid]
 
-        def run(batch: slice) -> list[Outcome]:
-            solutions = self._solve(stack, [(trial.labels, point) for trial, point in problems[batch]])
+        def run(batch: slice) -> list[Prediction]:
+            labels = [centred_labels(len(X), trial.training, trial.target.values) for trial, _ in problems[batch]]
+            solutions = self._solve(stack, labels, [point for _, point in problems[batch]])
             return [
-                Outcome(solution.scores[trial.scored], _details(solution, names) if trial.detailed else {})
+                Prediction(solution.scores[trial.scored], trace=_trace(solution, names) if trial.detailed else None)
                 for (trial, _), solution in zip(problems[batch], solutions, strict=True)
             ]
 
         batches = thread_map(run, gen_batches(len(problems), PROBLEMS_PER_BATCH), self.n_jobs)
-        outcomes = (outcome for batch in batches for outcome in batch)
-        return [list(islice(outcomes, len(trial.grid))) for trial in trials]
+        predictions = (prediction for batch in batches for prediction in batch)
+        return [list(islice(predictions, len(trial.grid))) for trial in trials]
 
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
-        self.X_, self.y_ = X, y
+        self.X_ = X
+        labelled = np.flatnonzero(y != UNLABELLED)
+        self.labels_ = centred_labels(len(X), labelled, y[labelled])
         names, stack = self._stack(X, self.layout_, {})
-        (solution,) = self._solve(stack, [(y, {})])
+        (solution,) = self._solve(stack, [self.labels_], [{}])
         self.scores_ = solution.scores
         self.transduction_ = self.classes_[(solution.scores > 0).astype(int)]
         self.view_weights_ = dict(zip(names, solution.view_weights, strict=True))
@@ -109,45 +128,49 @@ class VAHL(Method):
 
     def _score(self, X: np.ndarray) -> np.ndarray:
         _, stack = self._stack(np.vstack([self.X_, X]), self.layout_, {})
-        (solution,) = self._solve(stack, [(np.append(self.y_, np.full(len(X), UNLABELLED)), {})])
+        (solution,) = self._solve(stack, [np.append(self.labels_, np.zeros(len(X)))], [{}])
         return solution.scores[len(self.X_) :]
 
     def _stack(self, X: np.ndarray, layout: Layout, cached: Mapping[View, Hypergraph]) -> tuple[list[str], ViewStack]:
         views = self.hypergraph_views(layout.has(X))
         if not views:
-            raise ValueError(f"No view has min_view_size={self.min_view_size} subjects.")
+            raise ValueError(f"No view has min_view_size={self.min_view_size} subjects; X has n_samples={len(X)}.")
         builder = self.hypergraph_builder()
         hypergraphs = [
             cached.get(view) or builder.build(X[np.ix_(members, layout.columns(view))], self.n_jobs)
             for view, members in views.items()
         ]
         stack = ViewStack(hypergraphs, list(views.values()), len(X))
-        if outside := self.covers(layout.has(X)).sum() - len(np.unique(stack.vertex_subject)):
+        outside = self.covers(layout.has(X)).sum() - len(np.unique(stack.vertex_subject))
+        if outside:
             warnings.warn(f"{outside} subjects are in no view, and get the score 0.", stacklevel=2)
         return [view_name(view) for view in views], stack
 
-    def _solve(self, stack: ViewStack, problems: Sequence[tuple[np.ndarray, Mapping[str, Any]]]) -> list[Solution]:
-        y = np.column_stack([centred_labels(labels) for labels, _ in problems])
-        mu = np.array([point.get("mu", self.mu) for _, point in problems], dtype=float)
-        lam = np.array([point.get("lam", self.lam) for _, point in problems], dtype=float)
+    def _solve(self, stack: ViewStack, labels: Sequence[np.ndarray], points: Sequence[Settings]) -> list[Solution]:
+        mu = np.array([point.get("mu", self.mu) for point in points], dtype=float)
+        lam = np.array([point.get("lam", self.lam) for point in points], dtype=float)
         if not (np.all(mu >= 0) and np.all(lam >= 0) and self.max_iter >= 1):
             raise ValueError(f"Need mu >= 0, lam >= 0, max_iter >= 1, not {mu.min()}, {lam.min()}, {self.max_iter}.")
-        return solve_vahc(stack, y, mu, lam, self.max_iter, self.tol)
+        return solve_vahc(stack, np.column_stack(labels), mu, lam, self.max_iter, self.tol)
 
 
-def centred_labels(labels: np.ndarray) -> np.ndarray:
-    """+1 and -1 less their mean, and 0 for the unlabelled. Uncentred, the majority class wins everyone."""
-    labelled = labels != UNLABELLED
-    return np.where(labelled, 2 * (labels - labels[labelled].mean()), 0.0)
+def centred_labels(n_subjects: int, labelled: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """+1 and -1 less their mean for the rows `labelled`, whose classes are `y`, and 0 for everyone else.
+
+    Uncentred, the majority class wins everyone.
+    """
+    labels = np.zeros(n_subjects)
+    labels[labelled] = 2 * (y - y.mean())
+    return labels
 
 
-def _details(solution: Solution, names: Sequence[str]) -> dict[str, Any]:
-    return {
-        "objective": solution.history.tolist(),
-        "converged": solution.converged,
-        "view_weights": dict(zip(names, solution.view_weights.tolist(), strict=True)),
-        "edge_weights": {  # their percentiles, as multiples of the median
+def _trace(solution: Solution, names: Sequence[str]) -> SolverTrace:
+    return SolverTrace(
+        objective=solution.history.tolist(),
+        converged=solution.converged,
+        view_weights=dict(zip(names, solution.view_weights.tolist(), strict=True)),
+        edge_weights={
             name: (np.percentile(weights, range(101)) / np.median(weights)).tolist()
             for name, weights in zip(names, solution.edge_weights, strict=True)
         },
-    }
+    )

@@ -1,0 +1,44 @@
+"""One method against others, on the same subjects and folds."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from viewalign.evaluation.scorers import Scorer
+from viewalign.evaluation.statistics import corrected_test, folds_per_repeat, holm, mcnemar
+
+
+def shared(predictions: pd.DataFrame, methods: Sequence[str]) -> pd.DataFrame:
+    """These methods' predictions for the subjects whom all of them cover."""
+    rows = predictions[predictions.method.isin(methods)]
+    return rows[rows.groupby("subject_id").method.transform("nunique") == len(set(methods))]
+
+
+def compare(predictions: pd.DataFrame, scorer: Scorer, first: str, others: Sequence[str]) -> pd.DataFrame:
+    """For one task's predictions: the main metric of the method `first`, less that of each of the `others`."""
+    rows = []
+    for other in others:
+        both = shared(predictions, [first, other]).sort_values(["repeat", "fold", "subject_id"])
+        ours, theirs = both[both.method == first], both[both.method == other]
+        differences = scorer.by_fold(ours)[scorer.main_metric] - scorer.by_fold(theirs)[scorer.main_metric]
+        test = corrected_test(differences.to_numpy(), folds_per_repeat(both))
+        calls_p = _calls_p(scorer, ours, theirs)
+        rows.append((other, both.subject_id.nunique(), test.mean, test.low, test.high, test.p, calls_p))
+    difference = f"{scorer.main_metric} difference"
+    table = pd.DataFrame(rows, columns=["method", "subjects", difference, "low", "high", "p", "McNemar p"])
+    table.insert(table.columns.get_loc("McNemar p"), "p (Holm)", holm(table.p))
+    table["McNemar p (Holm)"] = holm(table["McNemar p"])
+    return table
+
+
+def _calls_p(scorer: Scorer, ours: pd.DataFrame, theirs: pd.DataFrame) -> float:
+    """The median over the repeats of McNemar's p. Pooled, a subject would count many times."""
+    first, second = scorer.right_calls(ours), scorer.right_calls(theirs)
+    if first is None or second is None:
+        return np.nan
+    by_repeat = [
+        mcnemar(first[ours.repeat == repeat].to_numpy(), second[theirs.repeat == repeat].to_numpy())
+        for repeat in ours.repeat.unique()
+    ]
+    return float(np.median(by_repeat))

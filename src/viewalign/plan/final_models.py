@@ -1,0 +1,79 @@
+"""The plan of each task's final model."""
+
+from pathlib import Path
+
+from viewalign.plan.images import ImagePlan
+from viewalign.plan.study import Plan
+from viewalign.prediction.frozen import Description
+from viewalign.prediction.inputs import ImageRecipe, TableRecipe
+from viewalign.prediction.training import TrainingJob
+from viewalign.readers.tabular import ModalityTable
+
+STORED_METHOD = "vahl_plus"
+
+
+def training_jobs(plan: Plan) -> list[TrainingJob]:
+    """One a task, if the method that can be stored is among those that run."""
+    if STORED_METHOD not in plan.methods:
+        return []
+    method, jobs = plan.methods[STORED_METHOD], []
+    for name in method.tasks:
+        task = plan.tasks[name]
+        cohort, groups = plan.cohort.among(task.sample.subjects), task.first_split.groups
+        jobs.append(
+            TrainingJob(_describe(plan, name), method.estimator, cohort, task.sample.target, groups, _image_files(plan))
+        )
+    return jobs
+
+
+def _describe(plan: Plan, name: str) -> Description:
+    config, subjects = plan.config, plan.cohort.subjects
+    inputs: dict[str, TableRecipe | ImageRecipe] = {}
+    for number, (modality, each) in enumerate(plan.cohort.modalities.items()):
+        if isinstance(each, ModalityTable):
+            inputs[modality] = _table_recipe(each)
+        else:
+            inputs[modality] = image_recipe(each, f"reference{number}", config.registration.resolution)
+    confounders = None
+    if plan.cohort.confounders:
+        features = plan.cohort.confounders.names.tolist()
+        columns = [subjects.table.column(column) for column in config.regress_out]
+        categorical = [column for column in columns if column not in features]
+        confounders = TableRecipe(features, columns, missing=config.subjects.missing, categorical=categorical)
+    classes = config.tasks[name].class_names
+    return Description(name, classes, subjects.table.ids.name, inputs, confounders, subjects.simulated)
+
+
+def _table_recipe(table: ModalityTable) -> TableRecipe:
+    settings = table.source.model_dump(include={"id", "where", "missing", "ratios", "divide_by", "categorical"})
+    return TableRecipe(table.feature_names, table.columns, **settings)
+
+
+def image_recipe(images: ImagePlan, mask_name: str, resolution: float) -> ImageRecipe:
+    """What a model stores of an image modality. Any reference mask is stored apart, under `mask_name`."""
+    recipe = images.recipe
+    return ImageRecipe(
+        features=images.feature_names,
+        kind=recipe.kind,
+        space=images.source.space,
+        regions=recipe.atlas.names,
+        voxel_size=recipe.atlas.voxel_size,
+        as_volumes=recipe.as_volumes,
+        reference=recipe.reference if isinstance(recipe.reference, tuple) else (),
+        reference_mask=mask_name if isinstance(recipe.reference, Path) else None,
+        min_coverage=recipe.min_coverage,
+        icv=images.source.icv,
+        anatomy=images.anatomy,
+        resolution=resolution,
+    )
+
+
+def _image_files(plan: Plan) -> dict[str, Path]:
+    files: dict[str, object] = {}
+    for number, each in enumerate(plan.cohort.modalities.values()):
+        if isinstance(each, ImagePlan):
+            files["atlas"] = each.recipe.atlas.image
+            files[f"reference{number}"] = each.recipe.reference
+            if each.source.kind == "t1":
+                files["template"] = plan.config.registration.template
+    return {name: path for name, path in files.items() if isinstance(path, Path)}

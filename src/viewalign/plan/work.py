@@ -1,0 +1,80 @@
+"""All that a study computes from its features. The workflow and `run_study` carry out these same jobs."""
+
+from dataclasses import dataclass
+
+from viewalign.core.cohort import Cohort
+from viewalign.evaluation.jobs import CrossValidationJob, PermutationJob, Setup
+from viewalign.evaluation.split_table import SplitsJob
+from viewalign.evaluation.summary import StatisticsJob
+from viewalign.models.base import HypergraphMethod
+from viewalign.models.registry import CONTROLS
+from viewalign.models.vahl.caching import HypergraphJob
+from viewalign.plan.final_models import training_jobs
+from viewalign.plan.study import Plan
+from viewalign.prediction.training import TrainingJob
+from viewalign.prediction.validation import ValidationJob
+
+PERMUTATIONS_PER_JOB = 20
+
+
+@dataclass(frozen=True)
+class MethodWork:
+    """One method on one task: the `hypergraphs` that it needs, its `repeats`, and any `permutations`."""
+
+    hypergraphs: list[HypergraphJob]
+    repeats: list[CrossValidationJob]
+    permutations: list[PermutationJob]
+
+
+@dataclass(frozen=True)
+class Work:
+    """Every job but the spectral ones, which `Plan.spectral` lists. There are no `statistics` without a task."""
+
+    splits: list[SplitsJob]
+    methods: list[MethodWork]
+    statistics: StatisticsJob | None
+    trainings: list[TrainingJob]
+    validations: list[ValidationJob]
+
+
+def list_work(plan: Plan) -> Work:
+    """The jobs that the plan calls for."""
+    splits = [
+        SplitsJob(name, task.sample.subjects, {repeat: split.folds for repeat, split in task.splits.items()})
+        for name, task in plan.tasks.items()
+    ]
+    methods = [_method_work(plan, name, task) for name, method in plan.methods.items() for task in method.tasks]
+    samples = {name: task.sample for name, task in plan.tasks.items()}
+    complete_cases = [name for name, method in plan.methods.items() if method.estimator.complete_cases_only]
+    statistics = StatisticsJob(samples, complete_cases) if samples else None
+    return Work(splits, methods, statistics, training_jobs(plan), plan.external.validations if plan.external else [])
+
+
+def _method_work(plan: Plan, name: str, task_name: str) -> MethodWork:
+    task, method = plan.tasks[task_name], plan.methods[name]
+    sample = task.sample
+    estimator = method.estimator.configured(views=sample.view_modalities)
+    hypergraphs = []
+    if isinstance(estimator, HypergraphMethod):
+        for view, members in estimator.hypergraph_views(sample.has).items():
+            cohort = plan.cohort.among(sample.subjects[members])
+            hypergraphs.append(HypergraphJob(task_name, view, cohort, estimator.hypergraph_builder()))
+
+    cohort = Cohort(sample.subjects) if name in CONTROLS else plan.cohort.among(sample.subjects)
+    modalities = list(plan.cohort.modalities)
+    if name == "covariates":
+        assert plan.covariates
+        cohort, modalities = cohort.with_features({name: plan.covariates}), []
+    views = [job.view for job in hypergraphs]
+    setup = Setup(task_name, name, estimator, method.grid, cohort, sample.target, modalities, views)
+
+    is_primary = name == next(iter(plan.methods))
+    shuffles = list(range(plan.config.evaluation.permutations)) if is_primary else []
+    return MethodWork(
+        hypergraphs,
+        [CrossValidationJob(setup, repeat, split) for repeat, split in task.splits.items()],
+        [
+            PermutationJob(setup, shuffles[start : start + PERMUTATIONS_PER_JOB], task.first_split)
+            for start in range(0, len(shuffles), PERMUTATIONS_PER_JOB)
+        ],
+    )

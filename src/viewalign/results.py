@@ -1,0 +1,74 @@
+"""What `run_study` returns."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from viewalign.prediction.model import Model
+from viewalign.report.answer import answer_table
+from viewalign.report.html import render
+from viewalign.report.page import Findings, write_report
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Results:
+    """A finished study. Printed, or shown in a notebook, it gives its answer and its warnings.
+
+    Attributes
+    ----------
+    metrics, fold_metrics, predictions, chosen_settings : DataFrame
+        Each is laid out like the TSV file of its name.
+    splits : dict of DataFrame
+        Each task's outer folds, in the form that `evaluation={"splits": ...}` takes.
+    models : dict of Model
+        Each task's final model. It is empty unless `vahl_plus` is among the methods.
+    external : dict of DataFrame
+        Each task's scores in the external cohort, if there is one.
+    spectral : dict of DataFrame
+        R-GEP's `headline`, `classification`, `regression` and `predictions` tables, if it ran.
+    findings : Findings
+        Every statistic that the report shows.
+    """
+
+    metrics: pd.DataFrame
+    fold_metrics: pd.DataFrame
+    predictions: pd.DataFrame
+    chosen_settings: pd.DataFrame
+    splits: dict[str, pd.DataFrame]
+    findings: Findings
+    models: dict[str, Model] = field(default_factory=dict)
+    external: dict[str, pd.DataFrame] = field(default_factory=dict)
+    spectral: dict[str, pd.DataFrame] = field(default_factory=dict)
+
+    @property
+    def warnings(self) -> list[str]:
+        """The sentences that the report puts beside its answer."""
+        return self.findings.warnings
+
+    def write_report(self, path: str | Path, figures: str | Path | None = None) -> None:
+        """Write the report that the workflow would.
+
+        Parameters
+        ----------
+        path : str or Path
+            The HTML file to write.
+        figures : str, Path or None, default=None
+            A folder for every table and figure as TSV and SVG files. None writes the page alone.
+        """
+        write_report(self.findings, Path(path).expanduser(), None if figures is None else Path(figures).expanduser())
+
+    def __repr__(self) -> str:
+        answer = answer_table(self.findings.tasks)
+        assert answer.shown is not None
+        return "\n".join(
+            [answer.title, answer.shown.to_string(index=False), *(f"- {text}" for text in self._caveats())]
+        )
+
+    def _repr_html_(self) -> str:
+        return render("answer.html", answer=answer_table(self.findings.tasks), warnings=self._caveats())
+
+    def _caveats(self) -> list[str]:
+        if self.findings.outline.simulated:
+            return ["Simulated data: these figures say nothing about real patients.", *self.warnings]
+        return self.warnings
