@@ -85,8 +85,10 @@ def main():
     parser.add_argument("--ablations-only", action="store_true")
     arguments, results = parser.parse_args(), {}
     for plan in map(make_plan, arguments.configs):
-        if plan.cohort.images or plan.cohort.confounders:
-            parser.error("Give image modalities as their results/features tables, and leave out regress_out.")
+        if plan.cohort.images or plan.cohort.adjusters:
+            parser.error(
+                "Give image modalities as their results/features tables, and leave out regress_out and harmonize."
+            )
         for name, task in plan.tasks.items():
             cohort = plan.cohort.among(task.sample.subjects).with_features(plan.cohort.features)
             X, y, columns = cohort.X, task.sample.target.values, cohort.columns

@@ -10,7 +10,7 @@ from viewalign.config.spectral import Spectral
 from viewalign.core.features import Features
 from viewalign.core.folds import Split, draw_folds
 from viewalign.core.target import TwoClasses
-from viewalign.evaluation.scorers.two_classes import auc
+from viewalign.evaluation.scorers.auc import auc
 from viewalign.readers.connectomes import Connectomes
 from viewalign.simulate.connectomes import simulate_connectome_cohort
 from viewalign.spectral.embeddings import Embeddings
@@ -29,7 +29,9 @@ def headline_auc(seed, secondary, supplementary, settings=DEFAULTS):
     for r in settings.r:
         embeddings += inputs.fused(r, settings.p, settings.ridge, settings.lam, 0)
     y = (cohort.subjects.label == "diseased").to_numpy(int)
-    job = ReadoutJob(SpectralTarget("disease", fa.subjects, TwoClasses(y)), 1, Split(draw_folds(y, 10, [0]), 5, [0]))
+    job = ReadoutJob(
+        SpectralTarget("disease", fa.subjects, fa.subjects, TwoClasses(y)), 1, Split(draw_folds(y, 10, [0]), 5, [0])
+    )
     return pd.Series(
         {
             cell.method: np.mean([auc(y[fold.held_out], fold.prediction.scores) for fold in folds])

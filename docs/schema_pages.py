@@ -16,6 +16,7 @@ SECTIONS = {
     "Registration": "`registration`",
     "Task": "A task",
     "OwnMethod": "Your own estimator in `methods`",
+    "Harmonize": "`harmonize`",
     "Evaluation": "`evaluation`",
     "HypergraphSettings": "`hypergraph`",
     "Spectral": "`spectral`",

@@ -7,6 +7,7 @@ from viewalign.prediction.validation import ValidationJob
 
 with running(snakemake, ValidationJob) as job:
     features = Features.load_named(job.modalities, snakemake.input.features)
-    table, summary = job.run(read_model(snakemake.input.model), features)
+    training_features = Features.load_named(job.modalities, snakemake.input.training_features)
+    table, summary = job.run(read_model(snakemake.input.model), features, training_features)
     write_tsv(table, snakemake.output.table)
     save_record(summary, snakemake.output.summary)

@@ -5,6 +5,6 @@ from viewalign.prediction.model_file import write_model
 from viewalign.prediction.training import TrainingJob
 
 with running(snakemake, TrainingJob) as job:
-    frozen = job.run(Features.load_named(job.description.inputs, snakemake.input.features))
+    frozen, weights = job.run(Features.load_named(job.description.inputs, snakemake.input.features))
     write_model(frozen, snakemake.output.model)
-    save_record(frozen.weights(), snakemake.output.weights)
+    save_record(weights, snakemake.output.weights)

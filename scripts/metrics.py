@@ -1,3 +1,4 @@
+from viewalign.core.features import Features
 from viewalign.core.files import write_tsv
 from viewalign.core.records import load_all, save_record
 from viewalign.evaluation.results import Run, Shuffles
@@ -5,7 +6,8 @@ from viewalign.evaluation.summary import StatisticsJob
 from viewalign.orchestration.runtime import running
 
 with running(snakemake, StatisticsJob) as job:
-    tables, summary = job.run(load_all(Run, snakemake.input.runs), load_all(Shuffles, snakemake.input.permutations))
+    runs, shuffles = load_all(Run, snakemake.input.runs), load_all(Shuffles, snakemake.input.permutations)
+    tables, summary = job.run(runs, shuffles, Features.load_named(job.modalities, snakemake.input.features))
     write_tsv(tables.predictions, snakemake.output.predictions)
     write_tsv(tables.metrics, snakemake.output.metrics)
     write_tsv(tables.fold_metrics, snakemake.output.by_fold)

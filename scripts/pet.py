@@ -1,3 +1,4 @@
+from viewalign.core.files import require_unchanged
 from viewalign.imaging.jobs import PetJob
 from viewalign.imaging.native.anatomy import load_anatomy
 from viewalign.imaging.native.pet import process_pet
@@ -6,4 +7,5 @@ from viewalign.orchestration.runtime import running
 
 with running(snakemake, PetJob) as job:
     record = recorded(lambda: process_pet(job.path, job.recipe, load_anatomy(snakemake.input.anatomy[0])))
+    require_unchanged(job.contents)
     save_records({job.subject: record}, snakemake.output[0])

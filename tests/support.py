@@ -50,6 +50,11 @@ def quick_study(subjects, modalities, **settings):
     return run_study(subjects, modalities, **quick | settings)
 
 
+def main_auc(results):
+    """By method."""
+    return results.metrics[results.metrics.metric == "AUC"].set_index("method")["mean"]
+
+
 def write_study(folder, n=60, **settings):
     """Tables and a config for a study that runs in seconds. Returns the config's path."""
     folder.mkdir(parents=True, exist_ok=True)

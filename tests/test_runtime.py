@@ -5,6 +5,8 @@ import pytest
 import yaml
 
 from viewalign.core import progress
+from viewalign.core.records import save_record
+from viewalign.orchestration.manifest import MANIFEST, Manifest
 from viewalign.orchestration.paths import WORKFLOW
 from viewalign.orchestration.runtime import running
 
@@ -14,7 +16,8 @@ def test_long_work_shows_progress_and_a_failure_its_cause_outside_the_log(tmp_pa
     monkeypatch.setattr(progress, "SECONDS_BETWEEN", 0)
     monkeypatch.setattr(logging.getLogger("viewalign"), "handlers", [])
     (tmp_path / "logs").mkdir()
-    job = SimpleNamespace(log=["logs/fit.log"], params=SimpleNamespace(job=1))
+    save_record(Manifest({"out": "abc"}, {}, {}, {}), MANIFEST)
+    job = SimpleNamespace(log=["logs/fit.log"], output=["out"], params=SimpleNamespace(job=1, fingerprint="abc"))
     with pytest.raises(SystemExit, match="ZeroDivisionError: division by zero"), running(job, int):
         for number in progress.progress([1, 0], "folds"):
             print(1 / number)

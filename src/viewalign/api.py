@@ -65,17 +65,18 @@ def run_study(
 def _carry_out(plan: Plan, n_jobs: int | None) -> Results:
     work, features = list_work(plan), plan.cohort.features
     assert work.statistics
-    tables, summary = work.statistics.run(*_cross_validate(work.methods, features, n_jobs))
+    tables, summary = work.statistics.run(*_cross_validate(work.methods, features, n_jobs), features)
     trained = _run_all([partial(job.run, features) for job in work.trainings], "final models", n_jobs)
-    models = {frozen.description.task: frozen for frozen in trained}
+    models = {frozen.description.task: frozen for frozen, _ in trained}
     validated = {}
     if plan.external:
-        validated = {job.task: job.run(models[job.task], plan.external.cohort.features) for job in work.validations}
+        theirs = plan.external.cohort.features
+        validated = {job.task: job.run(models[job.task], theirs, features) for job in work.validations}
     spectral, spectral_tables = _embed(plan.spectral, features, n_jobs) if plan.spectral else (None, {})
     findings = Findings(
         outline=outline(plan),
         tasks=summary.tasks,
-        weights=[frozen.weights() for frozen in trained],
+        weights=[weights for _, weights in trained],
         external=[found for _, found in validated.values()],
         scans=None,
         spectral=spectral,

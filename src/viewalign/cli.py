@@ -104,17 +104,22 @@ def _by_modality(_: click.Context, option: click.Parameter, pairs: tuple[str, ..
 @click.option(
     "--images", multiple=True, metavar="NAME=PATTERN", callback=_by_modality, help="Its images, with {subject}."
 )
-@click.option("--subjects", type=FILE, help="A table of any covariates or intracranial volumes that the model needs.")
+@click.option(
+    "--subjects", type=FILE, help="A table of any covariates, sites or intracranial volumes that the model needs."
+)
 @click.option("--out", type=FILE, required=True, help="The TSV to write.")
-def predict(model: Path, tables: dict[str, Path], images: dict[str, Path], subjects: Path | None, out: Path) -> None:
+@click.option("--force", is_flag=True, help="Overwrite OUT even if it is not an earlier output of this command.")
+def predict(
+    model: Path, tables: dict[str, Path], images: dict[str, Path], subjects: Path | None, out: Path, force: bool
+) -> None:
     """Score new subjects, with whichever modalities each one has."""
     from viewalign.core.files import write_tsv
     from viewalign.core.progress import show_progress
     from viewalign.prediction.model_file import read_model
+    from viewalign.prediction.output import check_output
     from viewalign.prediction.predict import predict
 
-    if out.resolve() in {path.resolve() for path in (model, subjects, *tables.values()) if path}:
-        raise InputError(f"--out {out} would overwrite an input.")
+    check_output(out, [path for path in (model, subjects, *tables.values()) if path], force)
     show_progress()
     table, notes = predict(read_model(model), tables, images, subjects)
     write_tsv(table, out)

@@ -6,7 +6,6 @@ from pathlib import Path
 import pandas as pd
 
 from viewalign.prediction.model import Model
-from viewalign.report.answer import answer_table
 from viewalign.report.html import render
 from viewalign.report.page import Findings, write_report
 
@@ -59,14 +58,14 @@ class Results:
         write_report(self.findings, Path(path).expanduser(), None if figures is None else Path(figures).expanduser())
 
     def __repr__(self) -> str:
-        answer = answer_table(self.findings.tasks)
+        answer = self.findings.answer
         assert answer.shown is not None
         return "\n".join(
             [answer.title, answer.shown.to_string(index=False), *(f"- {text}" for text in self._caveats())]
         )
 
     def _repr_html_(self) -> str:
-        return render("answer.html", answer=answer_table(self.findings.tasks), warnings=self._caveats())
+        return render("answer.html", answer=self.findings.answer, warnings=self._caveats())
 
     def _caveats(self) -> list[str]:
         if self.findings.outline.simulated:

@@ -178,7 +178,7 @@ def test_adnimerge_alone_gives_a_study_with_the_four_tasks(tmp_path):
     save(tmp_path, "ADNIMERGE", header, *rows)
     assert "80 kept" in viewalign("adni", tmp_path, "--out", tmp_path / "out").stdout
     plan = make_plan(tmp_path / "out/config.yaml")
-    assert {name: len(task.y) for name, task in plan.tasks.items()} == {
+    assert {name: len(task.sample.target) for name, task in plan.tasks.items()} == {
         "AD_vs_NC": 40,
         "pMCI_vs_NC": 40,
         "MCI_vs_NC": 60,

@@ -48,8 +48,7 @@ def folder(tmp_path_factory):
 def test_they_give_the_same_tables_report_and_model(folder, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(folder)
     subjects, second, mri, csf = (
-        pd.read_csv(folder / f"{name}.csv", index_col=0, float_precision="round_trip")
-        for name in ("subjects", "second", "mri", "csf")
+        pd.read_csv(folder / f"{name}.csv", index_col=0) for name in ("subjects", "second", "mri", "csf")
     )
     settings = yaml.safe_load((folder / "config.yaml").read_text()) | {
         "subjects": subjects,

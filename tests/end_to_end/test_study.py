@@ -30,7 +30,7 @@ def test_the_results_agree_with_each_other(finished):
     results = finished / "results"
     predictions, metrics = read_tsv(results / "predictions.tsv"), read_tsv(results / "metrics.tsv")
     assert " ".join(predictions) == "task method repeat fold subject_id y_true y_pred score"
-    assert " ".join(metrics) == "task method metric mean sd"
+    assert " ".join(metrics) == "task method metric mean sd low high"
     splits = read_tsv(results / "splits/AD_vs_NC.tsv").set_index("subject_id").fold
     for method in ("vahl", "logistic"):
         rows = predictions[predictions.method == method]

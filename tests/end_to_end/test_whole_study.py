@@ -38,7 +38,7 @@ def results(tmp_path_factory):
 
 def test_each_site_is_one_fold_and_the_controls_ran(results):
     scored = read_tsv(results / "predictions.tsv")
-    assert scored.method.unique().tolist() == ["vahl", "vahl_unaligned", "svm", "availability", "covariates"]
+    assert scored.method.unique().tolist() == ["vahl", "vahl_unaligned", "svm", "availability", "covariates", "site"]
     assert set(scored.task) == {TASK}
     assert (scored.groupby(scored.subject_id.str[1:].astype(int) % 3).fold.nunique() == 1).all()
     assert not (results / "=cmd() 'a' {b}.tsv").exists() and (results / f"features/{file_name(MODALITY)}.tsv").exists()

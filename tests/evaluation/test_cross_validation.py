@@ -7,8 +7,7 @@ from viewalign.core.folds import Split, draw_folds
 from viewalign.core.target import TwoClasses
 from viewalign.evaluation.cross_validation import cross_validate
 from viewalign.evaluation.experiment import MethodExperiment
-from viewalign.evaluation.permutation import permuted_metric, shuffled
-from viewalign.evaluation.scorers.two_classes import auc
+from viewalign.evaluation.scorers.auc import auc
 from viewalign.models.base import Method
 from viewalign.models.registry import METHODS
 
@@ -49,9 +48,11 @@ def spy_on_training():
     fits = []
 
     class Spy(OneColumn):
-        def train(self, X, target, groups=None):
-            fits.append((X, target.values, groups))
-            return super().train(X, target)
+        adjusts_its_target = True
+
+        def train(self, X, target, cohort):
+            fits.append((X, target.values, cohort.groups))
+            return super().train(X, target, cohort)
 
     return Spy(), fits
 
@@ -73,7 +74,7 @@ def test_every_fit_gets_its_own_rows_labels_and_groups_and_no_row_that_it_scores
     y, groups = rng.integers(2, size=60), np.arange(60) // 3
     method, fits = spy_on_training()
     split = Split(draw_folds(y, 2, [0], groups), 2, [0], groups)
-    cohort = as_cohort(np.tile(np.arange(60.0), (2, 1)).T, ONE)
+    cohort = as_cohort(np.tile(np.arange(60.0), (2, 1)).T, ONE, groups=groups)
     cross_validate(MethodExperiment(method, cohort, {"column": [0, 1]}), TwoClasses(y), split)
     rows = [X[:, 0].astype(int) for X, _, _ in fits]
     for own, (_, labels, given) in zip(rows, fits, strict=True):
@@ -96,6 +97,27 @@ def test_confounders_are_regressed_out_by_the_training_rows_alone():
     np.testing.assert_allclose(first.prediction.scores, expected[:, first.chosen["column"]], atol=1e-6)
     inner = Split(folds, 2, [0]).inner(1, TwoClasses(y[folds == 2]))
     np.testing.assert_allclose(LinearRegression().fit(age[folds == 2][inner != 1], fits[0][0]).coef_, 0, atol=1e-6)
+
+
+def test_a_setting_that_gives_everyone_one_score_is_never_chosen_over_one_that_ranks():
+    y = np.tile([0, 1], 20)
+    experiment = MethodExperiment(OneColumn(), as_cohort(np.column_stack([0.0 * y, -y]), ONE), {"column": [0, 1]})
+    results = cross_validate(experiment, TwoClasses(y), Split(np.repeat([1, 2], 20), 2, [0]))
+    assert [result.chosen["column"] for result in results] == [1, 1]
+
+
+@pytest.mark.parametrize("name", ["vahl_plus", "vahl", "logistic", "msc"])
+def test_adjusting_on_controls_and_harmonising_read_no_held_out_label(name):
+    X, y = incomplete_cohort(120)
+    rng, folds = np.random.default_rng(0), draw_folds(y, 3, [0])
+    cohort = as_cohort(X, confounders=rng.normal(size=(120, 1)), sites=np.eye(3)[rng.integers(3, size=120)])
+    grid = {setting: values[-2:] for setting, values in list(METHODS[name].default_grid(3).items())[:1]}
+    plain, flipped = (
+        cross_validate(MethodExperiment(METHODS[name].estimator, cohort, grid), target, Split(folds, 2, [0]))
+        for target in (TwoClasses(labels, labels == 0) for labels in (y, np.where(folds == 2, 1 - y, y)))
+    )
+    np.testing.assert_array_equal(plain[1].prediction.scores, flipped[1].prediction.scores)
+    assert not np.array_equal(plain[0].prediction.scores, flipped[0].prediction.scores)
 
 
 def test_a_score_that_is_no_number_is_a_failure():
@@ -149,19 +171,3 @@ def test_complete_case_methods_cover_only_complete_cases():
         results = cross_validate(experiment, TwoClasses(y), Split(draw_folds(y, 3, [0]), 2, [0]))
         scored = np.concatenate([result.held_out for result in results])
         np.testing.assert_array_equal(np.sort(scored), np.flatnonzero(~np.isnan(X).any(axis=1)))
-
-
-def test_shuffled_labels_give_chance():
-    X, y = incomplete_cohort(120)
-    experiment = MethodExperiment(METHODS["zero"].estimator, as_cohort(X))
-    split = Split(draw_folds(y, 3, [0]), 2, [0])
-    aucs = [permuted_metric(experiment, TwoClasses(y), split, number) for number in range(20)]
-    assert len(set(aucs)) > 15 and abs(np.mean(aucs) - 0.5) < 0.05 and max(aucs) < mean_auc(experiment, y)
-
-
-def test_a_shuffle_keeps_each_sites_share_of_cases():
-    rng, site = np.random.default_rng(0), np.arange(120) % 6
-    y = (rng.random(120) < (site + 1) / 7).astype(int)
-    moved = shuffled(TwoClasses(y), Split(site // 2 + 1, 2, [0], site), 0).values
-    assert not np.array_equal(moved, y)
-    np.testing.assert_array_equal(np.bincount(site, moved), np.bincount(site, y))

@@ -7,8 +7,8 @@ from sklearn.calibration import calibration_curve
 
 from viewalign.core.target import Numeric, TwoClasses
 from viewalign.evaluation.comparison import compare
-from viewalign.evaluation.external import bootstrap_intervals
 from viewalign.evaluation.scorers import SCORERS
+from viewalign.evaluation.scorers.base import Scored
 from viewalign.evaluation.statistics import corrected_test, holm, mcnemar, permutation_p
 
 SCORER = SCORERS[TwoClasses.kind]
@@ -17,7 +17,9 @@ SCORER = SCORERS[TwoClasses.kind]
 def predictions(repeats=1):
     rng = np.random.default_rng(0)
     y = np.tile([0, 1], 50)
-    base = pd.DataFrame({"task": "t", "fold": np.arange(100) // 20, "subject_id": np.arange(100), "y_true": y})
+    base = pd.DataFrame(
+        {"task": "t", "fold": np.arange(100) // 20, "subject_id": range(100), "person": range(100), "y_true": y}
+    )
     methods = [
         base.assign(method=name, score=rng.normal(size=100) + shift * (y - 0.3)) for name, shift in (("a", 2), ("b", 1))
     ]
@@ -58,12 +60,13 @@ def test_a_numeric_target_is_judged_by_correlation_and_tuned_by_r2():
     assert tuning == pytest.approx([metrics.r2_score(y, row) for row in scores])
 
 
-def test_an_undefined_metric_is_left_out_of_the_mean_not_counted_as_zero():
-    rows = {"fold": [1, 1, 2, 2], "y_true": [1, 0, 1, 0], "y_pred": [1, 0, 0, 0], "score": [1, -1, -2, -1]}
-    summary = SCORER.summarise(pd.DataFrame(rows).assign(subject_id=range(4), repeat=1)).set_index("metric")
-    assert summary["mean"][["PPV", "ACC", "AUC"]].tolist() == [1, 0.75, 0.5]
-    assert summary.sd["AUC"] == pytest.approx(0.5**0.5)
-    assert np.isnan(summary.sd["PPV"])
+def test_calls_are_counted_as_the_subjects_got_them_and_the_auc_fold_by_fold():
+    rows = pd.DataFrame({"fold": [1, 1, 2, 2, 2, 2], "y_true": [1, 0, 1, 0, 0, 0], "score": [1, -1, 1, 2, 2, -1]})
+    summary = SCORER.summarise(rows.assign(y_pred=rows.score > 0, person=range(6), repeat=1)).set_index("metric")
+    assert summary["mean"][["SPE", "BAC", "PPV", "AUC"]].tolist() == pytest.approx(
+        [2 / 4, 3 / 4, 2 / 4, (1 + 1 / 3) / 2]
+    )
+    assert summary.sd["SPE"] == pytest.approx(np.std([1, 1 / 3], ddof=1))
 
 
 def test_the_corrected_test_is_a_t_test_with_a_wider_error():
@@ -72,14 +75,6 @@ def test_the_corrected_test_is_a_t_test_with_a_wider_error():
     result = corrected_test(np.append(values, np.nan), n_folds=10)
     assert result.p == pytest.approx(2 * stats.t.sf(abs(t), 29))
     assert result.high == pytest.approx(values.mean() * (1 + 2.04523 / t), rel=1e-5)
-
-
-def test_an_interval_has_the_correction_for_shared_training_subjects():
-    table = predictions(repeats=4).query("method == 'b'")
-    aucs = fold_aucs(table)
-    margin = stats.t.ppf(0.975, 19) * aucs.std(ddof=1) * np.sqrt(1 / 20 + 1 / 4)
-    row = SCORER.summarise(table).set_index("metric").loc["AUC"]
-    assert (row.low, row.high) == pytest.approx((aucs.mean() - margin, aucs.mean() + margin))
 
 
 def test_known_answers():
@@ -93,7 +88,7 @@ def test_a_comparison_is_the_first_method_less_the_other_pair_by_pair():
     table = predictions(repeats=2)
     a, b = table[table.method == "a"], table[table.method == "b"]
     differences = fold_aucs(a) - fold_aucs(b)
-    both = pd.concat([a, b.sample(frac=1, random_state=0), b.assign(method="c")])
+    both = pd.concat([a, b.sample(frac=1, random_state=0), b.assign(method="c")], ignore_index=True)
     row = compare(both, SCORER, "a", ["b", "c"]).iloc[0]
     assert row["AUC difference"] == pytest.approx(differences.mean()) and differences.mean() > 0.05
     margin = stats.t.ppf(0.975, 9) * differences.std(ddof=1) * np.sqrt(1 / 10 + 1 / 4)
@@ -112,46 +107,51 @@ def test_repeats_are_never_counted_as_new_subjects():
 def test_methods_are_compared_on_the_subjects_that_they_share():
     table = predictions()
     partial = table[(table.method == "a") & (table.subject_id % 4 < 2)].assign(method="part")
-    row = compare(pd.concat([table, partial]), SCORER, "a", ["part"]).iloc[0]
+    row = compare(pd.concat([table, partial], ignore_index=True), SCORER, "a", ["part"]).iloc[0]
     assert (row.subjects, row["AUC difference"], row.p, row["McNemar p"]) == (50, 0, 1, 1)
 
 
-def test_a_perfect_score_still_has_an_interval():
-    table = predictions().query("method == 'a'")
-    row = SCORER.summarise(table.assign(score=table.y_true)).query("metric == 'AUC'").iloc[0]
-    assert (row["mean"], row.low, row.high) == pytest.approx((1, 0.025 ** (1 / 50), 1))
+def test_a_person_who_is_listed_three_times_counts_once():
+    once = predictions()
+    thrice = pd.concat([once.assign(subject_id=once.subject_id + 100 * copy) for copy in range(3)], ignore_index=True)
+    pd.testing.assert_frame_equal(compare(thrice, SCORER, "a", ["b"]), compare(once, SCORER, "a", ["b"]))
+    first, second = (SCORER.summarise(table[table.method == "a"]) for table in (thrice, once))
+    pd.testing.assert_frame_equal(first, second, atol=0.01)
 
 
 def test_a_subgroups_figures_agree_with_scikit_learn_and_ignore_shifts_between_folds():
     table = predictions().query("method == 'a'")
-    found = SCORER.within_subgroup(table.assign(score=table.score + 100 * table.fold))
+    found = SCORER.estimates(table.assign(score=table.score + 100 * table.fold), Scored(0.5, is_part=True))["mean"]
     specificity, sensitivity = metrics.recall_score(table.y_true, table.y_pred, average=None)
     assert sensitivity > specificity + 0.1
-    assert found == pytest.approx(
-        {"positive": 50, "AUC": fold_aucs(table).mean(), "SEN": sensitivity, "SPE": specificity}
-    )
+    assert found[["AUC", "SEN", "SPE"]].tolist() == pytest.approx([fold_aucs(table).mean(), sensitivity, specificity])
 
 
-def test_the_area_under_the_drawn_roc_curve_is_the_auc():
+def test_the_roc_curve_is_that_of_the_subjects_and_passes_through_their_calls():
     table = predictions().query("method == 'b'")
-    curve = SCORER.curves(table)["roc"]
-    assert np.trapezoid(curve, curve.index) == pytest.approx(fold_aucs(table).mean(), abs=0.01)
+    curve, found = SCORER.curves(table)["roc"], SCORER.measure(table)
+    assert np.trapezoid(curve, curve.index) == pytest.approx(metrics.roc_auc_score(table.y_true, table.score), abs=0.01)
+    at = round(100 * (1 - found["SPE"]))
+    assert curve.iloc[at - 1] <= found["SEN"] <= curve.iloc[at + 1]
 
 
 def test_calibration_agrees_with_scikit_learn():
     rng = np.random.default_rng(0)
     probability = rng.random(200)
     y = (rng.random(200) < probability**2).astype(int)
-    found = SCORER.calibration(TwoClasses(y), probability)
+    found = SCORER.calibration(TwoClasses(y), probability, np.arange(200))
     observed, predicted = calibration_curve(y, probability, n_bins=10, strategy="quantile")
     np.testing.assert_allclose(found.bins[["predicted", "observed"]].T, [predicted, observed])
     assert found.brier == pytest.approx(metrics.brier_score_loss(y, probability))
     assert found.brier_of_prevalence == pytest.approx(metrics.brier_score_loss(y, np.full(200, y.mean())))
 
 
-def test_an_external_interval_is_as_wide_as_the_binomial_one():
-    rng, y = np.random.default_rng(0), np.repeat([0, 1], 200)
-    scores = rng.normal(y - 0.3)
-    row = bootstrap_intervals(TwoClasses(y), scores, np.full(400, 0.5)).set_index("metric").loc["SEN"]
-    expected = stats.binomtest(int(np.sum(scores[y == 1] > 0)), 200).proportion_ci(method="wilson")
-    assert (row.low, row.high) == pytest.approx(tuple(expected), abs=0.012)
+def test_the_test_of_calibration_keeps_its_level_and_sees_overconfidence():
+    rng = np.random.default_rng(0)
+    truth = rng.uniform(0.1, 0.9, 300)
+
+    def p(probability):
+        return SCORER.calibration(TwoClasses((rng.random(300) < truth).astype(int)), probability, np.arange(300)).p
+
+    assert 0.01 <= np.mean([p(truth) < 0.05 for _ in range(200)]) <= 0.1
+    assert p(truth**3 / (truth**3 + (1 - truth) ** 3)) < 1e-4

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 from sklearn.kernel_ridge import KernelRidge
-from sklearn.linear_model import RidgeCV
+from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
 from support import MODALITIES, incomplete_cohort
@@ -18,6 +18,7 @@ from viewalign.models.plus.learners import (
     smooth,
 )
 from viewalign.models.plus.training import calibrate
+from viewalign.preprocessing.confounding import orthonormal, without_effects
 
 
 @pytest.mark.parametrize("width", [5, 80])
@@ -26,14 +27,27 @@ def test_the_linear_learner_is_scikit_learns_leave_one_out_ridge(width):
     X = rng.normal(size=(40, width)) + rng.normal(size=(40, 1))
     y = (X[:, 0] + rng.normal(size=40) > 0).astype(float)
     expected = RidgeCV(PENALTIES * np.sum((X - X.mean(axis=0)) ** 2)).fit(X, y - y.mean())
-    found, wanted = ridge(X, y - y.mean()), np.append(expected.coef_, expected.intercept_)
+    found, wanted = ridge(X, y - y.mean(), np.empty((40, 0))), np.append(expected.coef_, expected.intercept_)
     np.testing.assert_allclose(found / np.linalg.norm(found), wanted / np.linalg.norm(wanted), atol=1e-8)
+
+
+def test_fixed_effects_are_fitted_with_no_penalty_and_left_out_of_the_slopes():
+    rng = np.random.default_rng(0)
+    pattern = (np.arange(80) < 30).astype(float)[:, None]
+    X = rng.normal(size=(80, 5)) + 2 * pattern
+    y = X[:, 0] + 3 * pattern[:, 0] + rng.normal(size=80)
+    effects = orthonormal(pattern)
+    slopes = ridge(X, without_effects(y - y.mean(), effects), effects)[:-1]
+    total = np.sum(without_effects(X - X.mean(axis=0), effects) ** 2)
+    # A column that is scaled up this far is in effect not penalised.
+    candidates = [Ridge(penalty * total).fit(np.hstack([X, 1e5 * pattern]), y).coef_[:-1] for penalty in PENALTIES]
+    assert min(np.abs(slopes / slopes[0] - each / each[0]).max() for each in candidates) < 1e-6
 
 
 def test_the_kernel_learner_follows_kernel_ridge_on_a_ring():
     X = np.random.default_rng(0).normal(size=(300, 2))
     y = (np.linalg.norm(X, axis=1) > 1.2).astype(int)
-    known = X[:200], y[:200] - y[:200].mean()
+    known = X[:200], y[:200] - y[:200].mean(), np.empty((200, 0))
     learners = LinearLearner.fit(*known), KernelLearner.fit(*known, weigh_features=False), HypergraphLearner.fit(*known)
     scores = np.column_stack([learner.score(X[200:]) for learner in learners])
     reference = KernelRidge(alpha=0.1, kernel="rbf", gamma=0.25).fit(X[:200], y[:200]).predict(X[200:])
@@ -78,6 +92,7 @@ def test_probabilities_are_calibrated_and_the_cut_serves_a_rare_class():
     )
 
 
+@pytest.mark.filterwarnings("ignore:.*have no values")
 def test_a_modality_of_noise_is_ignored_and_any_one_modality_is_enough():
     X, y = incomplete_cohort(600)
     X[:, :6] = np.random.default_rng(1).normal(size=(600, 6))

@@ -20,7 +20,7 @@ def fresh_digest(script, module):
     for value in vars(fingerprint).values():
         if hasattr(value, "cache_clear") and value is not fingerprint._distributions:
             value.cache_clear()
-    return fingerprint.code_digest(script, [type("Model", (), {"__module__": module})])
+    return fingerprint.code_of(script, [type("Model", (), {"__module__": module})]).digest
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,8 @@ from sklearn.linear_model import LinearRegression
 
 from support import quick_study, study_frames
 from viewalign import InputError, VAHLPlus, load_model
+from viewalign.core.cohort import Cohort
+from viewalign.core.target import TwoClasses
 from viewalign.models.plus import learners
 from viewalign.prediction.parts import PARTS
 from viewalign.preprocessing import ranks
@@ -35,13 +37,14 @@ def test_it_is_fitted_on_everyones_adjusted_features_with_the_studys_groups_and_
     for table in modalities.values():
         slopes = LinearRegression().fit(subjects.loc[table.index, ["age"]], table).coef_.T
         adjusted.append(table - (subjects.age[table.index] - subjects.age.mean()).to_numpy()[:, None] * slopes)
-    X = pd.concat(adjusted, axis=1)
-    expected = VAHLPlus({name: list(table) for name, table in modalities.items()}, random_state=5)
-    expected.fit(X, subjects.label == "AD", subjects.family.astype(str))
+    X = pd.concat(adjusted, axis=1).to_numpy()
+    design = Cohort(subjects.index, confounders=subjects[["age"]].to_numpy(), groups=subjects.family.to_numpy(str))
+    target = TwoClasses((subjects.label == "AD").to_numpy(int))
+    expected = VAHLPlus({"MRI": slice(6), "CSF": slice(6, 8)}, random_state=5).train(X, target, design).prediction(X)
     scored = model.predict(modalities, subjects)
-    np.testing.assert_allclose(scored.score, expected.decision_function(X), atol=1e-5)
-    np.testing.assert_allclose(scored.probability, expected.predict_proba(X)[:, 1], atol=1e-5)
-    assert scored["class"].tolist() == np.where(expected.predict(X), "AD", "NC").tolist()
+    np.testing.assert_allclose(scored.score, expected.scores, atol=1e-5)
+    np.testing.assert_allclose(scored.probability, expected.probability, atol=1e-5)
+    assert scored["class"].tolist() == np.where(expected.scores > 0, "AD", "NC").tolist()
 
 
 def test_one_who_has_no_values_gets_no_score_and_no_class(frames, model):

@@ -139,11 +139,6 @@ def test_one_wide_file_serves_a_modality(read):
     np.testing.assert_array_equal(table, [[0.2, 0.4, 0, 1], [0.15, 0.3, 1, 0], [0.1, 0.1, np.nan, np.nan]])
 
 
-def test_one_person_under_two_ids_is_pointed_out(read):
-    rows = [["subject_id", *"abcdefghij"], ["A1", *range(10)], ["A2", *range(1, 11)], ["A3", *range(10)]]
-    assert "listed twice? IDs: 'A1', 'A3'" in read("\n".join(",".join(map(str, row)) for row in rows)).attrs["notes"]
-
-
 def test_a_named_row_number_is_no_feature(read):
     subjects = "subject_id,label\n" + "".join(f"A{n},AD\n" for n in range(12))
     table = read("X,subject_id,v\n" + "".join(f"{n + 1},A{n},{n % 3}\n" for n in range(12)), subjects)

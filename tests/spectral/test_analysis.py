@@ -61,7 +61,7 @@ def test_held_out_targets_reach_neither_choices_nor_scores(inputs, kind):
     batch = Embeddings(subjects, [*inputs.unfused([2, 3]), *inputs.fused(2, [2, 3], [0.1, 1], [1], 0)])
     folds = draw_folds(y, 4, [0])
     plain, flipped = (
-        ReadoutJob(SpectralTarget("t", subjects, kind(values)), 1, Split(folds, 3, [0])).run([batch])
+        ReadoutJob(SpectralTarget("t", subjects, subjects, kind(values)), 1, Split(folds, 3, [0])).run([batch])
         for values in (y, np.where(folds == 1, 1 - y, y))
     )
     for (cell, before), (_, after) in zip(plain.cells, flipped.cells, strict=True):

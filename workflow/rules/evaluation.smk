@@ -49,6 +49,7 @@ rule metrics:
     input:
         runs=jobs.evaluate.outputs,
         permutations=jobs.permute.outputs,
+        features=jobs.metrics.reads(paths.FEATURES),
     output:
         predictions=paths.PREDICTIONS,
         metrics=paths.METRICS,

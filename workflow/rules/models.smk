@@ -24,7 +24,8 @@ rule external:
     """A second cohort, scored by the frozen model."""
     input:
         model=paths.MODEL,
-        features=jobs.external.reads(paths.FEATURES),
+        features=jobs.external.reads(paths.EXTERNAL_FEATURES),
+        training_features=jobs.external.reads(paths.FEATURES),
     output:
         table=paths.EXTERNAL_TABLE,
         summary=paths.EXTERNAL_SUMMARY,

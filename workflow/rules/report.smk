@@ -2,7 +2,7 @@ rule report:
     """The report, with each figure and its numbers as files."""
     input:
         statistics=paths.STATISTICS,
-        weights=jobs.final_model.each(paths.MODEL_WEIGHTS),
+        weights=jobs.final_model.outputs,
         external=jobs.external.outputs,
         scan_counts=jobs.images.qc.outputs,
         spectral=jobs.spectral_summary.outputs,

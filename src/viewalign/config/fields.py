@@ -37,7 +37,8 @@ def _file_or_frame(given: Any, info: ValidationInfo) -> Path | GivenFrame:
     return _from_config_folder(TypeAdapter(Path).validate_python(given), info)
 
 
-def _as_list(value: Any) -> Any:
+def as_list(value: Any) -> Any:
+    """A single `value` may stand for a list of one."""
     return value if isinstance(value, list | tuple) else [value]
 
 
@@ -61,7 +62,7 @@ TableLocation = Annotated[
     WithJsonSchema({"type": "string", "format": "path"}),
 ]
 Name = Annotated[str, Field(min_length=1, max_length=60)]
-Several = Annotated[list[Item], Field(min_length=1), BeforeValidator(_as_list), AfterValidator(_distinct)]
+Several = Annotated[list[Item], Field(min_length=1), BeforeValidator(as_list), AfterValidator(_distinct)]
 
 
 class Section(BaseModel):

@@ -7,6 +7,7 @@ from pydantic import Discriminator, Field, PositiveFloat, PositiveInt, Tag, fiel
 
 from viewalign.config.external import with_inherited_settings
 from viewalign.config.fields import Location, Name, Section, Several, TableLocation, word_or_details
+from viewalign.config.harmonize import Harmonize
 from viewalign.config.images import CustomAtlas, ImageModality, Registration
 from viewalign.config.methods import MethodChoice
 from viewalign.config.spectral import Spectral
@@ -98,11 +99,14 @@ class Config(Section):
     methods: Several[MethodChoice] = Field(default=["vahl_plus", "vahl", "logistic"])
     """Method names or your own estimators, the primary one first. `all` is every built-in one."""
     controls: bool = True
-    """Add the methods `availability` and, if there are covariates, `covariates`."""
+    """Add the method `availability`, and `covariates` and `site` if there are such columns."""
     covariates: list[str] = Field(default=[])
     """Columns of the subjects table, such as age, sex and MMSE, for the `covariates` control."""
     regress_out: list[str] = Field(default=[])
-    """Columns of the subjects table whose linear effects are removed from every feature."""
+    """Columns of the subjects table whose effects are removed from every feature and from the result."""
+    harmonize: Harmonize | None = None
+    adjust_on: Several[str] = Field(default=[])
+    """Labels, such as the controls', of the only subjects that `regress_out` and `harmonize` are fitted on."""
     subgroups: list[str] = Field(default=[])
     """Columns of the subjects table, such as sex and site, by which the report breaks results down."""
     grids: dict[str, dict[str, Several[float]]] = Field(default={})
@@ -120,6 +124,14 @@ class Config(Section):
         if len({name.casefold() for name in named}) < len(named):
             raise ValueError("two names differ only in case, so their result files could overwrite each other.")
         return named
+
+    @model_validator(mode="after")
+    def _adjustments_fit_together(self) -> Self:
+        if self.adjust_on and not (self.regress_out or self.harmonize):
+            raise ValueError("adjust_on needs `regress_out` or `harmonize`.")
+        if self.adjust_on and self.spectral:
+            raise ValueError("R-GEP embeds everyone at once and without labels, so it cannot follow `adjust_on`.")
+        return self
 
     @model_validator(mode="after")
     def _modality_names_can_be_joined(self) -> Self:

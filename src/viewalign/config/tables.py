@@ -31,6 +31,10 @@ class SubjectsTable(TableSource):
 
     label: str = "label"
     """The column of diagnoses."""
+    person: str | None = None
+    """The column that says who each row is, if people have several. Name the ID column if nobody has."""
+    site: str | None = None
+    """The column of sites or scanners, for a control that sees only the site and for the AUC within sites."""
     categorical: Several[str] = Field(default=[])
     """Columns, such as a site, whose numbers are codes for categories."""
 

@@ -34,3 +34,8 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     if nearest:
         return f"Did you mean {spelling_of[nearest[0]]!r}?"
     return f"Choose from {listing(spelling_of.values(), most=25)}."
+
+
+def changed_meanwhile(what: object) -> InputError:
+    """The error for an input that is no longer as the run found it. Its results would pass for those of the old one."""
+    return InputError(f"{what} has changed since this run began. Run the study again.")

@@ -1,8 +1,9 @@
 """Reading and writing files: whole ones only, under safe names, with users' text kept as text."""
 
+import hashlib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,9 +11,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from viewalign.core.errors import InputError
+from viewalign.core.errors import InputError, changed_meanwhile
 
 # A spreadsheet runs a cell that starts with =, +, - or @, unless it is a signed number.
+LEDGER = ".written"
 FORMULA = re.compile(r"(?![+-][\d.]+$)[=+\-@]")
 
 
@@ -46,7 +48,7 @@ def replacing(path: str | Path) -> Iterator[Path]:
 def rewriting(folder: Path) -> Iterator[None]:
     """Clears the files that the last such block wrote in `folder`, and none that the user keeps there."""
     folder.mkdir(parents=True, exist_ok=True)
-    ledger = folder / ".written"
+    ledger = folder / LEDGER
     earlier = ledger.read_text(encoding="utf-8").splitlines() if ledger.exists() else []
     for path in folder.iterdir():
         if path.name in earlier:
@@ -56,6 +58,19 @@ def rewriting(folder: Path) -> Iterator[None]:
         yield
     finally:
         write_text("\n".join(sorted(path.name for path in set(folder.iterdir()) - others)), ledger)
+
+
+def file_digest(path: Path) -> str:
+    """The SHA-256 of a file's contents."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def require_unchanged(contents: Iterable[tuple[Path, str]]) -> None:
+    """Refuse any file that no longer has the digest beside it. Call this after reading them, and before storing results."""
+    for path, expected in contents:
+        if not path.is_file() or file_digest(path) != expected:
+            raise changed_meanwhile(path)
 
 
 def read_text(path: Path, encoding: str = "utf-8") -> str:

@@ -1,6 +1,9 @@
 """What any method says about some subjects."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+
+import numpy as np
 
 from viewalign.core.records import Array
 
@@ -39,3 +42,10 @@ class Prediction:
     probability: Array | None = None
     without: dict[str, Array] = field(default_factory=dict)
     trace: SolverTrace | None = None
+
+
+def mean_prediction(predictions: Sequence[Prediction]) -> Prediction:
+    """The mean of several fits' scores for the same subjects, with the first one's trace."""
+    if len(predictions) == 1:
+        return predictions[0]
+    return Prediction(np.mean([each.scores for each in predictions], axis=0), trace=predictions[0].trace)

@@ -9,17 +9,25 @@ import numpy as np
 
 @dataclass(frozen=True)
 class Target(ABC):
-    """The outcome of some subjects; `values` has one row for each."""
+    """The outcome of some subjects. Each array has one row for each.
+
+    Attributes
+    ----------
+    values : what is to be predicted.
+    reference : a mask of those who have a label of `adjust_on`, if that is set. It is as secret as the outcome.
+    """
 
     kind: ClassVar[str]  # by which scorers and methods say what they serve
     values: np.ndarray
+    reference: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.values)
 
     def rows(self, kept: np.ndarray) -> Self:
         """The outcome of the subjects that `kept` picks, by row numbers or as a mask."""
-        return replace(self, values=self.values[kept])
+        reference = None if self.reference is None else self.reference[kept]
+        return replace(self, values=self.values[kept], reference=reference)
 
     @property
     def varies(self) -> bool:
@@ -36,15 +44,15 @@ class Target(ABC):
     def classes(self) -> dict[str, np.ndarray]:
         """The groups that the outcome divides the subjects into, each as a mask under its heading in tables."""
 
-    @property
-    def counts(self) -> dict[str, int]:
-        """The size of each of `classes`."""
-        return {name: int(mask.sum()) for name, mask in self.classes.items()}
+    def counts(self, people: np.ndarray | None = None) -> dict[str, int]:
+        """The size of each of `classes`: in rows or, if it is known who each row is, in `people`."""
+        who = np.arange(len(self)) if people is None else people
+        return {name: len(np.unique(who[mask])) for name, mask in self.classes.items()}
 
     @property
     def smallest_class(self) -> int:
         """The size of the smallest of `classes`, which limits the number of folds."""
-        return min(self.counts.values())
+        return min(int(mask.sum()) for mask in self.classes.values())
 
 
 @dataclass(frozen=True)

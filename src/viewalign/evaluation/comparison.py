@@ -24,7 +24,7 @@ def compare(predictions: pd.DataFrame, scorer: Scorer, first: str, others: Seque
         differences = scorer.by_fold(ours)[scorer.main_metric] - scorer.by_fold(theirs)[scorer.main_metric]
         test = corrected_test(differences.to_numpy(), folds_per_repeat(both))
         calls_p = _calls_p(scorer, ours, theirs)
-        rows.append((other, both.subject_id.nunique(), test.mean, test.low, test.high, test.p, calls_p))
+        rows.append((other, both.person.nunique(), test.mean, test.low, test.high, test.p, calls_p))
     difference = f"{scorer.main_metric} difference"
     table = pd.DataFrame(rows, columns=["method", "subjects", difference, "low", "high", "p", "McNemar p"])
     table.insert(table.columns.get_loc("McNemar p"), "p (Holm)", holm(table.p))
@@ -33,12 +33,13 @@ def compare(predictions: pd.DataFrame, scorer: Scorer, first: str, others: Seque
 
 
 def _calls_p(scorer: Scorer, ours: pd.DataFrame, theirs: pd.DataFrame) -> float:
-    """The median over the repeats of McNemar's p. Pooled, a subject would count many times."""
+    """The median over the repeats of McNemar's p. Pooled, a subject would count many times.
+
+    A person with several rows counts once, for the method that gets more of them right.
+    """
     first, second = scorer.right_calls(ours), scorer.right_calls(theirs)
     if first is None or second is None:
         return np.nan
-    by_repeat = [
-        mcnemar(first[ours.repeat == repeat].to_numpy(), second[theirs.repeat == repeat].to_numpy())
-        for repeat in ours.repeat.unique()
-    ]
+    lead = (first.astype(int) - second.to_numpy(int)).groupby([ours.repeat, ours.person]).sum()
+    by_repeat = [mcnemar(part.to_numpy() > 0, part.to_numpy() < 0) for _, part in lead.groupby(level="repeat")]
     return float(np.median(by_repeat))

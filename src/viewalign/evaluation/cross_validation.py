@@ -30,6 +30,10 @@ class Experiment(ABC):
     def run(self, trials: Sequence[Trial]) -> list[list[Prediction]]:
         """Each trial's prediction at each of its grid points."""
 
+    def can_learn(self, training: np.ndarray, target: Target) -> bool:
+        """Whether these rows, whose outcome is `target`, are fit to train on. An inner fold that is not is skipped."""
+        return target.varies
+
     def tuning_score(self, targets: Sequence[Target], scores: Sequence[np.ndarray]) -> np.ndarray:
         """How good each grid point is, from each inner fold's outcome and its scores, points x subjects."""
         return scorer_for(targets[0]).tuning_score(targets, scores)
@@ -61,7 +65,7 @@ def cross_validate_subgrids(
         held_out = np.flatnonzero(covered & (split.folds == fold))
         chosen = [points[subgrid[_best(tuning[fold][subgrid])]] for subgrid in subgrids]
         known = visible[fold].rows(covered[outside])
-        trials.append(Trial(training, known, held_out, chosen, split.groups_of(training), detailed))
+        trials.append(Trial(training, known, held_out, chosen, detailed))
 
     results: list[list[FoldResult]] = [[] for _ in subgrids]
     for fold, trial, predictions in zip(folds, trials, experiment.run(trials), strict=True):
@@ -77,12 +81,22 @@ def _search(experiment: Experiment, visible: dict[int, Target], split: Split) ->
     if len(experiment.points) == 1:
         return tuning
     inner = {fold: _inner_trials(experiment, known, split, fold) for fold, known in visible.items()}
-    found = iter(experiment.run([trial for pairs in inner.values() for trial, _ in pairs]))
+    trials = [trial for pairs in inner.values() for trial, _ in pairs]
+    found = iter(experiment.run(trials) if trials else [])
     for fold, pairs in inner.items():
         scores = [np.array([prediction.scores for prediction in next(found)]) for _ in pairs]
         if pairs:
             tuning[fold] = experiment.tuning_score([answers for _, answers in pairs], scores)
+            # Ranking nobody scores exactly chance, which would beat any honest point that is unlucky.
+            flat = np.any([is_flat(part) & (part.shape[1] > 1) for part in scores], axis=0)
+            if not flat.all():
+                tuning[fold][flat] = np.nan
     return tuning
+
+
+def is_flat(scores: np.ndarray) -> np.ndarray:
+    """Whether a fit gave everyone the same score, for each row of `scores`."""
+    return np.ptp(scores, axis=-1) <= 1e-12 * np.abs(scores).max(axis=-1)
 
 
 def _inner_trials(experiment: Experiment, known: Target, split: Split, fold: int) -> list[tuple[Trial, Target]]:
@@ -92,8 +106,8 @@ def _inner_trials(experiment: Experiment, known: Target, split: Split, fold: int
     pairs = []
     for part in np.unique(inner[covered]):
         training, scored = covered & (inner != part), covered & (inner == part)
-        if known.rows(training).varies:
-            trial = Trial(rows[training], known.rows(training), rows[scored], points, split.groups_of(rows[training]))
+        if experiment.can_learn(rows[training], known.rows(training)):
+            trial = Trial(rows[training], known.rows(training), rows[scored], points)
             pairs.append((trial, known.rows(scored)))
     return pairs
 
@@ -102,4 +116,4 @@ def _best(tuning: np.ndarray) -> int:
     """The first of the best; with nothing to judge by, the middle of the grid."""
     if np.isnan(tuning).all():
         return len(tuning) // 2
-    return int(np.argmax(tuning.round(12)))
+    return int(np.nanargmax(tuning.round(12)))

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from viewalign.core.target import Target
+from viewalign.core.disclosure import FEWEST_SHOWN
 from viewalign.evaluation.results import FoldResult, ModelSummary, Run, SolverSummary
+from viewalign.evaluation.sample import Sample
 from viewalign.evaluation.scorers import scorer_for
 from viewalign.evaluation.statistics import corrected_test
 
 
-def model_summary(runs: Sequence[Run], target: Target) -> ModelSummary | None:
+def model_summary(runs: Sequence[Run], sample: Sample) -> ModelSummary | None:
     """For the first method in one task's `runs` that gives probabilities."""
     methods = [run.method for run in runs if run.folds[0].prediction.probability is not None]
     if not methods:
@@ -20,25 +21,25 @@ def model_summary(runs: Sequence[Run], target: Target) -> ModelSummary | None:
     folds = [result for run in own for result in run.folds]
     rows = np.concatenate([result.held_out for result in folds])
     probability = np.concatenate([np.asarray(result.prediction.probability) for result in folds])
-    calibration = scorer_for(target).calibration(target.rows(rows), probability, len(own))
-    return ModelSummary(methods[0], calibration, _modality_value(folds, target, len(own)))
+    calibration = scorer_for(sample.target).calibration(sample.target.rows(rows), probability, sample.people[rows])
+    return ModelSummary(methods[0], calibration, _modality_value(folds, sample, len(own)))
 
 
-def _modality_value(folds: Sequence[FoldResult], target: Target, repeats: int) -> pd.DataFrame:
+def _modality_value(folds: Sequence[FoldResult], sample: Sample, repeats: int) -> pd.DataFrame:
     """For those who have a modality and another: the main metric with it, and with it withheld."""
-    scorer, rows = scorer_for(target), []
+    target, scorer, rows = sample.target, scorer_for(sample.target), []
     for modality in folds[0].prediction.without:
-        pairs, count = [], 0
+        pairs, people = [], set()
         for result in folds:
             without = result.prediction.without[modality]
             has = ~np.isnan(without)
-            count += has.sum()
+            people.update(sample.people[result.held_out[has]])
             scores = np.array([result.prediction.scores[has], without[has]])
             pairs.append(scorer.discrimination(target.rows(result.held_out[has]), scores))
         by_fold = pd.DataFrame(pairs, columns=["given", "withheld"]).dropna()
-        if len(by_fold):
+        if len(by_fold) and len(people) >= FEWEST_SHOWN:
             gain = corrected_test((by_fold.given - by_fold.withheld).to_numpy(), len(folds) / repeats)
-            rows.append((modality, count // repeats, *by_fold.mean(), gain.mean, gain.low, gain.high, gain.p))
+            rows.append((modality, len(people), *by_fold.mean(), gain.mean, gain.low, gain.high, gain.p))
     given, withheld = f"{scorer.main_metric} with", f"{scorer.main_metric} without"
     return pd.DataFrame(rows, columns=["modality", "subjects", given, withheld, "mean", "low", "high", "p"])
 

@@ -1,21 +1,24 @@
 """A method on a cohort, ready for the cross-validation loop."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from sklearn.model_selection import ParameterGrid
 
 from viewalign.core.cohort import Cohort
-from viewalign.core.prediction import Prediction
+from viewalign.core.prediction import Prediction, mean_prediction
 from viewalign.core.progress import progress
+from viewalign.core.target import Target
 from viewalign.core.views import View
 from viewalign.evaluation.cross_validation import Experiment
 from viewalign.models.base import HypergraphMethod, Method, Settings, Trial
-from viewalign.models.pipeline import fit_pipeline
+from viewalign.models.pipeline import fit_pipeline, learning_rows, shares_preprocessing
 from viewalign.models.vahl.hypergraph.incidence import Hypergraph
+from viewalign.preprocessing.confounding import can_be_balanced
 from viewalign.preprocessing.steps import Preprocessing, preprocess_together
 
 
@@ -38,30 +41,48 @@ class MethodExperiment(Experiment):
         """Everyone, or the complete cases."""
         return self.method.covers(self.cohort.has)
 
+    def can_learn(self, training: np.ndarray, target: Target) -> bool:
+        """Whether the outcome of these rows varies, also among those who are alike in their confounders."""
+        unwanted = self.cohort.unwanted
+        if target.reference is not None and len(self.cohort.rows(training).reference_subjects(target.reference).X) < 2:
+            return False
+        return target.varies and (unwanted is None or can_be_balanced(unwanted[training], target))
+
     def run(self, trials: Sequence[Trial]) -> list[list[Prediction]]:
         """Each trial's prediction at each of its grid points."""
         method = self.method.configured(modalities=self.cohort.columns)
-        if method.transductive:
-            found = self._transductive(method, trials)
+        if shares_preprocessing(method, self.cohort, trials[0].target):
+            found = self._solve(method, preprocess_together(self.cohort), trials, self.hypergraphs)
         else:
-            found = [self._inductive(method, trial) for trial in progress(trials, "training sets")]
+            found = [self._run_trial(method, trial) for trial in progress(trials, "training sets")]
         if not all(np.isfinite(prediction.scores).all() for predictions in found for prediction in predictions):
             raise ArithmeticError("The method gave a score that is not a finite number.")
         return found
 
-    def _inductive(self, method: Method, trial: Trial) -> list[Prediction]:
-        training, scored = self.cohort.rows(trial.training), self.cohort.rows(trial.scored)
-        if len(trial.grid) == 1:
-            pipeline = fit_pipeline(method.at(trial.grid[0]), training, trial.target, trial.groups)
-            return [pipeline.predict(scored, trial.detailed)]
-        preprocessing = Preprocessing.fit(training)  # the grid's points share it
-        return list(method.search(preprocessing.apply(training), preprocessing.apply(scored), trial))
+    def _run_trial(self, method: Method, trial: Trial) -> list[Prediction]:
+        training = self.cohort.rows(trial.training)
+        if len(trial.grid) == 1 and not method.transductive:
+            pipeline = fit_pipeline(method.at(trial.grid[0]), training, trial.target)
+            return [pipeline.predict(self.cohort.rows(trial.scored), trial.detailed)]
+        X = Preprocessing.fit(training, trial.target.reference).apply(self.cohort)  # the grid's points share it
+        return self._solve(method, X, [trial], {})[0]
 
-    def _transductive(self, method: Method, trials: Sequence[Trial]) -> list[list[Prediction]]:
-        X = preprocess_together(self.cohort)
+    def _solve(
+        self, method: Method, X: np.ndarray, trials: Sequence[Trial], cached: Mapping[View, Hypergraph]
+    ) -> list[list[Prediction]]:
+        """As `run`, on everyone's preprocessed features."""
+        by_trial = [self._draws(method, trial) for trial in trials]
+        draws = [draw for each in by_trial for draw in each]
         if isinstance(method, HypergraphMethod):
-            return method.run_trials(X, trials, self.hypergraphs)
-        return [
-            list(method.search(X[trial.training], X[trial.scored], trial))
-            for trial in progress(trials, "training sets")
-        ]
+            found = iter(method.run_trials(X, draws, cached))
+        else:
+            found = (
+                list(method.search(X[draw.training], X[draw.scored], draw, self.cohort.rows(draw.training)))
+                for draw in progress(draws, "training sets")
+            )
+        return [[mean_prediction(each) for each in zip(*islice(found, len(own)), strict=True)] for own in by_trial]
+
+    def _draws(self, method: Method, trial: Trial) -> list[Trial]:
+        """The trial, once for each set of rows that the method learns from. One set is enough to choose settings."""
+        masks = learning_rows(method, self.cohort.rows(trial.training), trial.target, several=len(trial.grid) == 1)
+        return [replace(trial, training=trial.training[mask], target=trial.target.rows(mask)) for mask in masks]

@@ -1,50 +1,45 @@
-"""Metrics and calibration for subjects who were each scored once, by one fixed model."""
+"""Metrics and calibration for subjects who were scored by one fixed model."""
 
 import numpy as np
 import pandas as pd
 
+from viewalign.core.disclosure import FEWEST_SHOWN
 from viewalign.core.target import Target
 from viewalign.evaluation.results import LEVEL, ExternalSummary
 from viewalign.evaluation.scorers import scorer_for
-from viewalign.evaluation.statistics import exact_interval
+from viewalign.evaluation.scorers.base import Scored
 
 RESAMPLES = 2000
 
 
-def external_summary(task: str, everyone: Target, table: pd.DataFrame) -> ExternalSummary:
-    """`table` is the model's output for a second cohort, whose outcome is `everyone`."""
+def external_summary(
+    task: str, everyone: Target, people: np.ndarray, table: pd.DataFrame, look_alike: bool
+) -> ExternalSummary:
+    """`table` is the model's output for a second cohort's rows, which have the outcome `everyone` and are these `people`.
+
+    `look_alike` is whether they look like the training subjects' own repeats.
+    """
     has_score = table.score.notna().to_numpy()
-    target, scored = everyone.rows(has_score), table[has_score]
-    metrics = calibration = None
-    if target.smallest_class:
-        probability = scored.probability.to_numpy()
-        metrics = bootstrap_intervals(target, scored.score.to_numpy(), probability)
-        calibration = scorer_for(target).calibration(target, probability)
-    unscored, far_outside = int(np.sum(~has_score)), int(scored.out_of_range.sum())
-    return ExternalSummary(task, target.counts, unscored, far_outside, metrics, calibration)
+    target, scored, who = everyone.rows(has_score), table[has_score], people[has_score]
+    unscored, far_outside = len(set(people) - set(who)), len(set(who[scored.out_of_range == 1]))
+    counts = target.counts(who)
+    if min(counts.values()) < FEWEST_SHOWN:
+        return ExternalSummary(task, {}, unscored, far_outside, look_alike, None, None)
+    scorer, probability = scorer_for(target), scored.probability.to_numpy()
+    rows = pd.DataFrame(scorer.columns(target, scored.score.to_numpy())).assign(repeat=1, fold=1, person=who)
+    metrics = scorer.estimates(rows, Scored(trained=0))
+    metrics.loc["Brier"] = _bootstrapped_mean((probability - target.values) ** 2, who)
+    calibration = scorer.calibration(target, probability, who)
+    return ExternalSummary(
+        task, counts, unscored, far_outside, look_alike, metrics.reset_index(names="metric"), calibration
+    )
 
 
-def bootstrap_intervals(target: Target, scores: np.ndarray, probability: np.ndarray) -> pd.DataFrame:
-    """The metrics and the Brier score, with percentile intervals from resampling within each of the target's strata."""
-    scorer = scorer_for(target)
-    table = pd.DataFrame(scorer.columns(target, scores))
-    squared_errors = (probability - target.values) ** 2
-
-    def figures(rows: np.ndarray) -> dict[str, float]:
-        return scorer.measure(table.iloc[rows]) | {"Brier": squared_errors[rows].mean()}
-
+def _bootstrapped_mean(values: np.ndarray, people: np.ndarray) -> tuple[float, float, float]:
+    """With the percentile interval from resampling whole people."""
+    totals, sizes = pd.Series(values).groupby(people).agg(["sum", "size"]).to_numpy().T
     rng = np.random.default_rng(0)
-    strata = [np.flatnonzero(target.strata == stratum) for stratum in np.unique(target.strata)]
-    drawn = pd.DataFrame(
-        figures(np.concatenate([rng.choice(rows, len(rows)) for rows in strata])) for _ in range(RESAMPLES)
-    )
-    summary = pd.DataFrame(
-        {
-            "mean": figures(np.arange(len(target))),
-            "low": drawn.quantile((1 - LEVEL) / 2),
-            "high": drawn.quantile((1 + LEVEL) / 2),
-        }
-    )
-    for metric in summary.index[summary["mean"].isin([0, 1])]:
-        summary.loc[metric, ["low", "high"]] = exact_interval(summary["mean"][metric], target.smallest_class)
-    return summary.reset_index(names="metric")
+    draws = (rng.integers(len(totals), size=len(totals)) for _ in range(RESAMPLES))
+    means = [totals[drawn].sum() / sizes[drawn].sum() for drawn in draws]
+    low, high = np.quantile(means, [(1 - LEVEL) / 2, (1 + LEVEL) / 2])
+    return float(values.mean()), low, high

@@ -1,26 +1,69 @@
 """The whole procedure again, on a shuffled outcome."""
 
 import numpy as np
+import pandas as pd
 
+from viewalign.core.cohort import Cohort
 from viewalign.core.folds import Split
 from viewalign.core.target import Target
-from viewalign.evaluation.cross_validation import Experiment, cross_validate
+from viewalign.evaluation.cross_validation import cross_validate
+from viewalign.evaluation.experiment import MethodExperiment
 from viewalign.evaluation.scorers import scorer_for
+from viewalign.preprocessing.confounding import propensities
+
+PROPENSITY_BANDS = 5
 
 
-def shuffled(target: Target, split: Split, number: int) -> Target:
-    """The outcome in the shuffle of this `number`: moved within each group or, with none, within each fold."""
+def shuffled(target: Target, cohort: Cohort, split: Split, number: int) -> Target:
+    """The outcome in the shuffle of this `number`, moved only between subjects who are alike if there is no signal.
+
+    A person or a group that is all of one class swaps its class with others of its kind; one of several classes has them
+    shuffled within. So a site keeps its share of cases, and families of cases and of controls change places. Swaps stay
+    within a fold or, if there are confounders, within a band of subjects whom those make equally likely to be cases.
+    """
     rng = np.random.default_rng([*split.seed, 0, number])
-    blocks = split.folds if split.groups is None else split.groups
+    rows = pd.DataFrame({"outcome": pd.factorize(target.values)[0], "block": _blocks(target, cohort, split)})
+    rows["unit"] = np.char.add("person ", (cohort.subjects if cohort.people is None else cohort.people).astype(str))
+    if cohort.groups is not None:
+        groups = pd.Series(np.char.add("group ", cohort.groups.astype(str)))
+        is_mixed = rows.outcome.groupby(groups).transform("nunique") > 1
+        bands = rows.block if cohort.unwanted is not None else ""
+        rows["block"] = rows.block.mask(is_mixed, groups + bands)
+        rows["unit"] = rows.unit.where(is_mixed, groups)
+
     order = np.arange(len(target))
-    for block in np.unique(blocks):
-        order[blocks == block] = rng.permutation(order[blocks == block])
+    by_block: dict[str, list[np.ndarray]] = {}
+    for members in rows.groupby("unit").indices.values():
+        if target.rows(members).varies:
+            order[members] = rng.permutation(members)
+        else:
+            by_block.setdefault(rows.block[members[0]], []).append(members)
+    for units in by_block.values():
+        for members, donor in zip(units, rng.permutation([members[0] for members in units]), strict=True):
+            order[members] = donor
     return target.rows(order)
 
 
-def permuted_metric(experiment: Experiment, target: Target, split: Split, number: int) -> float:
-    """The main metric's mean over the folds, search included, in the shuffle of this `number`."""
-    outcome, scorer = shuffled(target, split, number), scorer_for(target)
+def _blocks(target: Target, cohort: Cohort, split: Split) -> np.ndarray:
+    if cohort.unwanted is None:
+        return np.char.add(" fold ", split.folds.astype(str))
+    chance = propensities(cohort.unwanted, target.strata)[:, -1].round(6)
+    alike, kinds = np.unique(np.nan_to_num(cohort.unwanted), axis=0, return_inverse=True)
+    if len(alike) > len(target) / PROPENSITY_BANDS:  # too many kinds to shuffle within each
+        kinds = np.searchsorted(np.quantile(chance, np.linspace(0, 1, PROPENSITY_BANDS + 1)[1:-1]), chance)
+    return np.char.add(" band ", kinds.astype(str))
+
+
+def permuted_metric(experiment: MethodExperiment, target: Target, split: Split, number: int) -> float:
+    """The main metric's mean over the folds, search included, in the shuffle of this `number`.
+
+    It is NaN if the shuffle leaves some fold nothing to learn from, or no fold anything to measure.
+    """
+    outcome, scorer = shuffled(target, experiment.cohort, split, number), scorer_for(target)
+    for fold in split.numbers:
+        training = np.flatnonzero((split.folds != fold) & experiment.covered)
+        if not experiment.can_learn(training, outcome.rows(training)):
+            return np.nan
     by_fold = np.array(
         [
             scorer.discrimination(outcome.rows(result.held_out), result.prediction.scores)

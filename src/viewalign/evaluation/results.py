@@ -7,7 +7,6 @@ from viewalign.core.prediction import Prediction
 from viewalign.core.records import Array, Frame
 
 LEVEL = 0.95  # of every interval
-FEWEST_SHOWN = 5  # a smaller group's figures would be nearly those of single subjects
 
 
 @dataclass(frozen=True)
@@ -60,11 +59,41 @@ class PermutationTest:
 
 @dataclass(frozen=True)
 class Reliability:
-    """Predicted against observed probability in `bins`; the `brier` score; and that of always giving the prevalence."""
+    """How well probabilities fit.
+
+    Attributes
+    ----------
+    bins : the predicted against the observed share.
+    brier, brier_of_prevalence : the Brier score, and that of always giving the prevalence.
+    predicted, observed : the mean probability, and the share of cases.
+    error, p : how far recalibration would move a probability on average, and the p of its not being needed.
+    """
 
     bins: Frame
     brier: float
     brier_of_prevalence: float
+    predicted: float
+    observed: float
+    error: float
+    p: float
+
+
+@dataclass(frozen=True)
+class Doubts:
+    """Reasons not to take a task's figures at face value.
+
+    Attributes
+    ----------
+    failed : the methods that gave everyone one score in every fold. They have no metrics.
+    flat_folds : for each that did so in some folds, how many.
+    separating : the features that alone nearly separate the classes.
+    look_like_repeats : whether rows that count as different people seem not to be.
+    """
+
+    failed: list[str]
+    flat_folds: dict[str, int]
+    separating: list[str]
+    look_like_repeats: bool
 
 
 @dataclass(frozen=True)
@@ -113,13 +142,14 @@ class CohortSummary:
 
     Attributes
     ----------
-    counts : the size of each class.
+    people, rows : how many people it has, and how many rows they have.
     left_out : a reason, and how many of the cohort it keeps out.
     description : the covariates, subgroups and modalities, by class.
     patterns, views : the counts by availability pattern, and by view.
     """
 
-    counts: dict[str, int]
+    people: int
+    rows: int
     left_out: dict[str, int]
     description: Frame
     patterns: Frame
@@ -141,6 +171,7 @@ class TaskSummary:
     comparisons : the primary method less each other one.
     curves : by name, those that this kind of target has.
     subgroups : for each way to divide the subjects, every method's metrics within each part.
+    within_sites : each method's main metric among subjects of one site; None if no column names the sites.
     run_times : CPU seconds an outer fold, by method.
     """
 
@@ -156,7 +187,9 @@ class TaskSummary:
     comparisons: Frame
     curves: dict[str, Frame]
     subgroups: dict[str, Frame]
+    within_sites: Frame | None
     run_times: Frame
+    doubts: Doubts
     permutation: PermutationTest | None
     complete_cases: CompleteCases | None
     model: ModelSummary | None
@@ -189,12 +222,14 @@ class ExternalSummary:
     counts : the size of each class, among those that it scored.
     unscored : how many have no modality that it can use.
     far_outside : how many of the scored lie far outside the training data.
-    metrics, calibration : None if a class has nobody.
+    look_alike : whether they look like repeats of the training subjects.
+    metrics, calibration : None, and `counts` empty, if a class has too few people to be described.
     """
 
     task: str
     counts: dict[str, int]
     unscored: int
     far_outside: int
+    look_alike: bool
     metrics: Frame | None
     calibration: Reliability | None

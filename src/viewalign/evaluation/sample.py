@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from viewalign.core.disclosure import HIDDEN, POOLED, has_small_cell, pooled, singles_out
 from viewalign.core.target import Target
 from viewalign.core.views import View, view_name
-from viewalign.evaluation.results import FEWEST_SHOWN, CohortSummary
+from viewalign.evaluation.results import CohortSummary
 
 MOST_LEVELS_OF_A_NUMBER = 10
 UNKNOWN = "(unknown)"
@@ -16,25 +17,28 @@ UNKNOWN = "(unknown)"
 
 @dataclass(frozen=True)
 class Sample:
-    """Who is in a task. Arrays have one entry for each of its subjects, and row numbers refer to them.
+    """Who is in a task. Arrays have one entry for each of its rows, and row numbers refer to them.
 
     Attributes
     ----------
-    subjects, target : their IDs and their outcome.
+    subjects, people, groups, target : their IDs, who they are, their `evaluation.group` if any, and their outcome.
     has : for each modality, a mask of who has it.
     views : by name, each one's members, as row numbers.
-    left_out : a reason, and how many of the cohort it keeps out of this task.
+    left_out : a reason, and how many people of the cohort it keeps out of this task.
     columns : those of the subjects table that describe them, each as floats or text.
-    subgroups : the names of the columns by which results are broken down.
+    subgroups, site : the names of the columns by which results are broken down, and of that of the sites.
     """
 
     subjects: np.ndarray
+    people: np.ndarray
+    groups: np.ndarray | None
     target: Target
     has: dict[str, np.ndarray]
     views: dict[str, np.ndarray]
     left_out: dict[str, int]
     columns: pd.DataFrame
     subgroups: list[str]
+    site: str | None
 
     @property
     def patterns(self) -> np.ndarray:
@@ -49,8 +53,19 @@ class Sample:
 
     @property
     def breakdowns(self) -> dict[str, np.ndarray]:
-        """For each way to divide the subjects, each one's level."""
-        return {"availability pattern": self.patterns} | {name: levels(self.columns[name]) for name in self.subgroups}
+        """For each way to divide the subjects, each one's level, with the small ones pooled."""
+        names = dict.fromkeys([*self.subgroups, self.site] if self.site else self.subgroups)
+        found = {"availability pattern": self.patterns} | {name: levels(self.columns[name]) for name in names}
+        return {name: self._pooled(values) for name, values in found.items()}
+
+    def with_design(self, predictions: pd.DataFrame) -> pd.DataFrame:
+        """This task's `predictions`, with each row's `person`, and its `group` and `site` if there are any."""
+        design = pd.DataFrame({"person": self.people}, self.subjects)
+        if self.groups is not None:
+            design["group"] = self.groups
+        if self.site:
+            design["site"] = levels(self.columns[self.site])
+        return predictions.join(design, "subject_id")
 
     def pattern_counts(self, patterns: np.ndarray) -> pd.DataFrame:
         """The size of each class, for each value of `patterns`."""
@@ -61,31 +76,55 @@ class Sample:
         return self._class_counts(self.views, "view")
 
     def summary(self) -> CohortSummary:
-        """All that the report says of them."""
+        """All that the report may say of them."""
         description = pd.DataFrame(self._description(), columns=["", *self.target.classes])
-        patterns = self.pattern_counts(_without_rare(self.patterns))
-        return CohortSummary(self.target.counts, self.left_out, description, patterns, self.view_counts())
+        views, classes = self.view_counts(), list(self.target.classes)
+        small = [self._has_small_cell(np.isin(range(len(self.target)), rows)) for rows in self.views.values()]
+        views[classes] = views[classes].astype(str).mask(pd.Series(small), HIDDEN, axis=0)
+        return CohortSummary(
+            people=len(np.unique(self.people)),
+            rows=len(self.people),
+            left_out=self.left_out,
+            description=description,
+            patterns=self.pattern_counts(self._pooled(self.patterns)),
+            views=views,
+        )
+
+    def _pooled(self, names: np.ndarray) -> np.ndarray:
+        return pooled(names, self.people, self.target.strata)
+
+    def _has_small_cell(self, mask: np.ndarray) -> bool:
+        return has_small_cell(mask, self.people, self.target.strata)
 
     def _class_counts(self, parts: Mapping[str, np.ndarray], heading: str) -> pd.DataFrame:
-        targets = {name: self.target.rows(members) for name, members in parts.items()}
-        return pd.DataFrame({heading: name, "subjects": len(part)} | part.counts for name, part in targets.items())
+        return pd.DataFrame(
+            {heading: name, "subjects": len(np.unique(self.people[rows]))}
+            | self.target.rows(rows).counts(self.people[rows])
+            for name, rows in parts.items()
+        )
 
     def _description(self) -> Iterator[tuple[str, ...]]:
-        classes = self.target.classes.values()
+        """A person counts once in each class that they have a row in."""
+        sizes = self.target.counts(self.people)
 
         def counted(name: str, mask: np.ndarray) -> tuple[str, ...]:
-            return name, *(f"{mask[rows].sum()} ({mask[rows].mean():.0%})" for rows in classes)
+            if self._has_small_cell(mask):
+                return name, *(HIDDEN for _ in sizes)
+            counts = self.target.rows(mask).counts(self.people[mask])
+            return name, *(f"{counts[each]} ({counts[each] / size:.0%})" for each, size in sizes.items())
 
-        yield "subjects", *(str(rows.sum()) for rows in classes)
+        yield "subjects", *map(str, sizes.values())
         for name, values in self.columns.items():
             if values.dtype == float:
-                yield name, *(_mean_and_sd(values[rows].dropna()) for rows in classes)
+                yield name, *(_mean_and_sd(values[rows], self.people[rows]) for rows in self.target.classes.values())
                 if values.isna().any():
                     yield counted(f"{name}: {UNKNOWN}", values.isna().to_numpy())
+                continue
+            shown = self._pooled(levels(values))
+            if np.all(shown == POOLED):
+                yield name, *(HIDDEN for _ in sizes)
             else:
-                shown = _without_rare(levels(values))
-                for level in np.unique(shown):
-                    yield counted(f"{name}: {level}", shown == level)
+                yield from (counted(f"{name}: {level}", shown == level) for level in np.unique(shown))
         for name, mask in self.has.items():
             yield counted(f"has {name}", mask)
 
@@ -104,10 +143,8 @@ def levels(values: pd.Series) -> np.ndarray:
     )
 
 
-def _mean_and_sd(values: pd.Series) -> str:
-    return f"{values.mean():.4g} ± {values.std():.3g}" if len(values) >= FEWEST_SHOWN else "too few"
-
-
-def _without_rare(names: np.ndarray) -> np.ndarray:
-    _, level, counts = np.unique(names, return_inverse=True, return_counts=True)
-    return np.where(counts[level] >= FEWEST_SHOWN, names, "(rarer ones)")
+def _mean_and_sd(values: pd.Series, people: np.ndarray) -> str:
+    by_person = values.groupby(people).mean().dropna()
+    if by_person.empty or singles_out(values.to_numpy(), people):
+        return HIDDEN
+    return f"{by_person.mean():.4g} ± {by_person.std():.3g}"

@@ -32,11 +32,6 @@ def corrected_test(by_fold: np.ndarray, n_folds: float) -> Estimate:
     return Estimate(mean, mean - margin, mean + margin, p)
 
 
-def exact_interval(share: float, n: int) -> tuple[float, float]:
-    """For a metric of exactly 0 or 1, whose lack of spread is no proof of certainty."""
-    return tuple(stats.binomtest(int(share * n), n).proportion_ci(LEVEL))
-
-
 def folds_per_repeat(rows: pd.DataFrame) -> float:
     """How many folds a repeat has, on average, in these rows of the predictions table."""
     return rows.groupby("repeat").fold.nunique().mean()

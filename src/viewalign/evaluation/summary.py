@@ -1,25 +1,20 @@
 """From every run of a study to its tables and statistics."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from viewalign.core.features import Features
 from viewalign.evaluation.comparison import compare, shared
 from viewalign.evaluation.diagnostics import model_summary, solver_summary
-from viewalign.evaluation.results import (
-    FEWEST_SHOWN,
-    CompleteCases,
-    PermutationTest,
-    Run,
-    Shuffles,
-    StudySummary,
-    TaskSummary,
-)
+from viewalign.evaluation.doubts import find_doubts
+from viewalign.evaluation.results import CompleteCases, PermutationTest, Run, Shuffles, StudySummary, TaskSummary
 from viewalign.evaluation.sample import Sample
 from viewalign.evaluation.scorers import Scorer, scorer_for
 from viewalign.evaluation.statistics import permutation_p
+from viewalign.evaluation.subgroups import subgroup_metrics, within_sites
 from viewalign.evaluation.tables import Tables, chosen_settings, keyed, prediction_table
 
 COUNTERPARTS = ("vahl", "zero")  # of vahl_complete and svm, trained on everyone
@@ -27,23 +22,30 @@ COUNTERPARTS = ("vahl", "zero")  # of vahl_complete and svm, trained on everyone
 
 @dataclass(frozen=True)
 class StatisticsJob:
-    """Each task's `samples`, and the methods that use only `complete_cases`."""
+    """Each task's `samples`, the study's `modalities`, and the methods that use only `complete_cases` or are `controls`."""
 
     samples: dict[str, Sample]
+    modalities: Sequence[str]
     complete_cases: Sequence[str]
+    controls: Sequence[str]
 
-    def run(self, runs: Sequence[Run], shuffles: Sequence[Shuffles]) -> tuple[Tables, StudySummary]:
-        """`runs` are in the order of the methods, the primary one first."""
+    def run(
+        self, runs: Sequence[Run], shuffles: Sequence[Shuffles], features: Mapping[str, Features]
+    ) -> tuple[Tables, StudySummary]:
+        """`runs` are in the order of the methods, the primary one first. `features` has every modality."""
         predictions, by_fold, metrics, summaries = [], [], [], []
         for name, sample in self.samples.items():
-            own = [run for run in runs if run.task == name]
+            own, scorer = [run for run in runs if run.task == name], scorer_for(sample.target)
             table = prediction_table(own, sample.subjects, sample.target)
             permuted = [value for batch in shuffles if batch.task == name for value in batch.values]
-            summary = self._summarise(name, own, table, permuted)
+            summary = self._summarise(own, sample.with_design(table), permuted, features)
             predictions.append(table)
             for method, rows in table.groupby("method", sort=False):
-                by_fold.append(keyed(scorer_for(sample.target).by_fold(rows), task=name, method=method))
-            metrics.append(keyed(summary.metrics[["method", "metric", "mean", "sd"]], task=name))
+                found = scorer.by_fold(rows)
+                if method in summary.doubts.failed:
+                    found[list(scorer.metrics)] = np.nan
+                by_fold.append(keyed(found, task=name, method=method))
+            metrics.append(keyed(summary.metrics.drop(columns="subjects"), task=name))
             summaries.append(summary)
         methods = list(dict.fromkeys(run.method for run in runs))
         tables = Tables(
@@ -54,11 +56,21 @@ class StatisticsJob:
         )
         return tables, StudySummary(summaries)
 
-    def _summarise(self, name: str, runs: Sequence[Run], table: pd.DataFrame, permuted: list[float]) -> TaskSummary:
+    def _summarise(
+        self, runs: Sequence[Run], table: pd.DataFrame, permuted: list[float], features: Mapping[str, Features]
+    ) -> TaskSummary:
+        name, primary = runs[0].task, runs[0].method
         sample = self.samples[name]
         scorer = scorer_for(sample.target)
-        primary, *others = table.method.unique()
-        of_primary = table[table.method == primary]
+        doubts = find_doubts(
+            table[~table.method.isin(self.controls)], sample, {each: features[each] for each in self.modalities}
+        )
+        metrics = method_metrics(table, scorer)
+        metrics.loc[metrics.method.isin(doubts.failed), ["mean", "sd", "low", "high"]] = np.nan
+        sound = table[~table.method.isin(doubts.failed)]
+        of_primary = sound[sound.method == primary]
+        others = [method for method in sound.method.unique() if method != primary] if len(of_primary) else []
+        covered = np.isin(sample.subjects, table.subject_id[table.method == primary])
         seconds = pd.DataFrame([(run.method, run.seconds) for run in runs], columns=["method", "seconds"])
         return TaskSummary(
             name=name,
@@ -68,22 +80,24 @@ class StatisticsJob:
             headline=list(scorer.headline),
             cohort=sample.summary(),
             folds=table.groupby("repeat").fold.nunique().tolist(),
-            scored=sample.target.rows(np.isin(sample.subjects, of_primary.subject_id)).counts,
-            metrics=method_metrics(table, scorer),
-            comparisons=compare(table, scorer, primary, others),
-            curves=_curves(table, scorer),
-            subgroups=subgroup_metrics(table, sample),
+            scored=sample.target.rows(covered).counts(sample.people[covered]),
+            metrics=metrics,
+            comparisons=compare(sound, scorer, primary, others),
+            curves=_curves(sound, scorer),
+            subgroups=subgroup_metrics(sound, sample),
+            within_sites=within_sites(sound, sample),
             run_times=seconds.groupby("method").seconds.mean().sort_values().reset_index(),
+            doubts=doubts,
             permutation=_permutation_test(of_primary, scorer, permuted),
-            complete_cases=self._on_complete_cases(table, scorer),
-            model=model_summary(runs, sample.target),
+            complete_cases=self._on_complete_cases(sound, scorer, primary),
+            model=model_summary([run for run in runs if run.method not in doubts.failed], sample),
             solver=solver_summary(runs, scorer.main_metric),
         )
 
-    def _on_complete_cases(self, table: pd.DataFrame, scorer: Scorer) -> CompleteCases | None:
+    def _on_complete_cases(self, table: pd.DataFrame, scorer: Scorer, primary: str) -> CompleteCases | None:
         methods = table.method.unique().tolist()
         limited = [name for name in methods if name in self.complete_cases]
-        wanted = dict.fromkeys([methods[0], *COUNTERPARTS])
+        wanted = dict.fromkeys([primary, *COUNTERPARTS])
         counterparts = [name for name in wanted if name in methods and name not in limited]
         if not limited or not counterparts:
             return None
@@ -98,25 +112,10 @@ def _by_method(parts: Sequence[pd.DataFrame], methods: Sequence[str]) -> pd.Data
 def method_metrics(predictions: pd.DataFrame, scorer: Scorer) -> pd.DataFrame:
     """For one task's predictions: one row a method and metric."""
     parts = [
-        keyed(scorer.summarise(rows), method=method, subjects=rows.subject_id.nunique())
+        keyed(scorer.summarise(rows), method=method, subjects=rows.person.nunique())
         for method, rows in predictions.groupby("method", sort=False)
     ]
     return pd.concat(parts, ignore_index=True)
-
-
-def subgroup_metrics(predictions: pd.DataFrame, sample: Sample) -> dict[str, pd.DataFrame]:
-    """For each of the sample's breakdowns, every method's figures in each group that is large enough to show."""
-    scorer, tables = scorer_for(sample.target), {}
-    for name, levels in sample.breakdowns.items():
-        level = predictions.subject_id.map(pd.Series(levels, sample.subjects))
-        rows = [
-            {"method": method, "group": group, "subjects": part.subject_id.nunique()} | scorer.within_subgroup(part)
-            for (method, group), part in predictions.groupby(["method", level])
-            if part.subject_id.nunique() >= FEWEST_SHOWN
-        ]
-        if rows:
-            tables[name] = pd.DataFrame(rows)
-    return tables
 
 
 def _curves(predictions: pd.DataFrame, scorer: Scorer) -> dict[str, pd.DataFrame]:
@@ -128,7 +127,8 @@ def _curves(predictions: pd.DataFrame, scorer: Scorer) -> dict[str, pd.DataFrame
 
 
 def _permutation_test(rows: pd.DataFrame, scorer: Scorer, permuted: list[float]) -> PermutationTest | None:
-    if not permuted:
+    if not permuted or rows.empty:
         return None
     observed = scorer.by_fold(rows[rows.repeat == rows.repeat.min()])[scorer.main_metric].mean()
-    return PermutationTest(permutation_p(observed, permuted), len(permuted))
+    measured = [value for value in permuted if not np.isnan(value)]
+    return PermutationTest(permutation_p(observed, measured), len(measured))

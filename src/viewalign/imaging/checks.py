@@ -75,6 +75,6 @@ def counts_by_diagnosis(table: pd.DataFrame, labels: Mapping[str, str]) -> pd.Da
     `table` is from `check_table`, and `labels` gives each subject's diagnosis. Scans that fail more often in one
     group bias a study, so the report shows these counts.
     """
-    diagnosis = table.subject_id.map(labels).replace("", "(unknown)").rename("diagnosis")
+    diagnosis = table.subject_id.map(labels).rename("diagnosis")
     counts = pd.crosstab([table.modality, diagnosis], table.status.astype(str))
     return counts.reindex(columns=STATUSES[::-1], fill_value=0).reset_index()

@@ -1,6 +1,6 @@
 """The settings of the pieces of work that take scans to features.
 
-`contents` is always the digests of the files that a job reads, so that it is redone when one of them changes.
+`contents` is always the files that a job reads, each with its digest, so that it is redone when one of them changes.
 """
 
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ class T1Job:
     mask: Path | None
     template: Path | None
     resolution: float
-    contents: list[str]
+    contents: list[tuple[Path, str]]
 
 
 @dataclass(frozen=True)
@@ -29,14 +29,23 @@ class PetJob:
     subject: str
     path: Path
     recipe: Recipe
-    contents: list[str]
+    contents: list[tuple[Path, str]]
+
+
+@dataclass(frozen=True)
+class Scan:
+    """An image at `path`. `key` is a digest of all that decides its record."""
+
+    path: Path
+    key: str
+    contents: list[tuple[Path, str]]
 
 
 @dataclass(frozen=True)
 class BatchJob:
     """Some images in the atlas's space. The fields are the arguments of `measure_scans`."""
 
-    scans: dict[str, tuple[Path, str]]
+    scans: dict[str, Scan]
     recipe: Recipe
 
 
@@ -48,7 +57,7 @@ class ChecksJob:
     ----------
     records : for each modality, the files of its scans' records.
     excluded, accepted, icv : as in `check_table`.
-    labels : each subject's diagnosis.
+    labels : each subject's diagnosis, with the rare ones pooled.
     simulated : whether the scans are made up.
     """
 

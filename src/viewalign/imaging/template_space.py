@@ -7,7 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from viewalign.core.errors import InputError
+from viewalign.core.files import require_unchanged
 from viewalign.core.progress import progress
+from viewalign.imaging.jobs import Scan
 from viewalign.imaging.overlay import picture
 from viewalign.imaging.recipe import Recipe, Ruler
 from viewalign.imaging.record import ScanRecord, load_records, recorded, save_records
@@ -33,19 +35,21 @@ def _ruler(recipe: Recipe, shape: tuple[int, ...], affine: tuple[float, ...]) ->
     return recipe.lay_out(partial(Regions.on_grid, grid=Volume(np.empty(shape), np.reshape(affine, (4, 4)))))
 
 
-def measure_scans(scans: Mapping[str, tuple[Path, str]], recipe: Recipe, store: Path) -> dict[str, ScanRecord]:
+def measure_scans(scans: Mapping[str, Scan], recipe: Recipe, store: Path) -> dict[str, ScanRecord]:
     """Each subject's record. `scans` gives their file, and a digest of all that decides its record.
 
     Records are kept in the folder `store` under that digest, so a scan is not measured again when its batch
     changes. Any other file in that folder is deleted.
     """
     records: dict[str, ScanRecord] = {}
-    for subject, (path, key) in progress(scans.items(), "scans"):
-        kept = store / f"{key}.json"
+    for subject, scan in progress(scans.items(), "scans"):
+        kept = store / f"{scan.key}.json"
         if not kept.exists():
-            print(f"Measuring {path}")
-            save_records({subject: recorded(partial(measure_scan, path, recipe))}, kept)
+            print(f"Measuring {scan.path}")
+            record = recorded(partial(measure_scan, scan.path, recipe))
+            require_unchanged(scan.contents)
+            save_records({subject: record}, kept)
         records |= load_records([kept])
-    for stale in set(store.iterdir()) - {store / f"{key}.json" for _, key in scans.values()}:
+    for stale in set(store.iterdir()) - {store / f"{scan.key}.json" for scan in scans.values()}:
         stale.unlink()
     return records

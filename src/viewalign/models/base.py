@@ -13,6 +13,7 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from viewalign.core.cohort import Cohort
 from viewalign.core.prediction import Prediction
 from viewalign.core.target import Target, TwoClasses
 from viewalign.core.views import View
@@ -39,7 +40,6 @@ class Trial:
     target : the outcome of just those rows.
     scored : row numbers.
     grid : the settings to try.
-    groups : the training rows' groups, for a method that divides its training subjects itself.
     detailed : whether the report wants more of this fit than its scores.
     """
 
@@ -47,7 +47,6 @@ class Trial:
     target: Target
     scored: np.ndarray
     grid: Sequence[Settings]
-    groups: np.ndarray | None = None
     detailed: bool = False
 
 
@@ -67,6 +66,7 @@ class Method(ClassifierMixin, BaseEstimator):
     serves: ClassVar[tuple[str, ...]] = (TwoClasses.kind,)  # the kinds of target
     transductive: ClassVar[bool] = False  # whether a score depends on who else is scored
     complete_cases_only: ClassVar[bool] = False
+    adjusts_its_target: ClassVar[bool] = False  # for confounders; if not, it is trained on balanced subjects
     modalities: Modalities | None
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -105,21 +105,21 @@ class Method(ClassifierMixin, BaseEstimator):
         complete = np.all(list(has.values()), axis=0)
         return complete if self.complete_cases_only else np.ones_like(complete)
 
-    def train(self, X: np.ndarray, target: Target, groups: np.ndarray | None = None) -> Predictor:
-        """Fit on rows whose outcome is `target`. `groups` stay together, if the method divides the rows itself."""
+    def train(self, X: np.ndarray, target: Target, cohort: Cohort) -> Predictor:
+        """Fit on the preprocessed features `X` of a `cohort`, whose outcome is `target`."""
         return self.fit(X, target.values)
 
     def prediction(self, X: np.ndarray, detailed: bool = False) -> Prediction:
         """The scores of the rows of `X`, as cross-validation takes them. There is nothing `detailed` to add."""
         return Prediction(self.decision_function(X))
 
-    def search(self, training: np.ndarray, scored: np.ndarray, trial: Trial) -> Iterator[Prediction]:
-        """Fit on the features `training` and predict `scored`, at each point of the trial's grid.
+    def search(self, training: np.ndarray, scored: np.ndarray, trial: Trial, cohort: Cohort) -> Iterator[Prediction]:
+        """Fit on the features `training` of a `cohort` and predict `scored`, at each point of the trial's grid.
 
         Override this where grid points can share work.
         """
         for point in trial.grid:
-            yield self.at(point).train(training, trial.target, trial.groups).prediction(scored)
+            yield self.at(point).train(training, trial.target, cohort).prediction(scored)
 
     def _checked(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         values, y = validate_data(self, X, y, dtype=np.float64, ensure_all_finite="allow-nan")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from viewalign.core.errors import suggestion
+from viewalign.models.gaps import availability
 
 Modalities = Mapping[str, Sequence[int] | Sequence[str] | slice | np.ndarray]
 
@@ -53,11 +54,11 @@ class Layout:
 
     def has(self, X: np.ndarray) -> dict[str, np.ndarray]:
         """Who has each modality: anyone with at least one of its values."""
-        return {name: ~np.isnan(X[:, block]).all(axis=1) for name, block in self.blocks.items()}
+        return dict(zip(self.blocks, self.availability(X).T, strict=True))
 
     def availability(self, X: np.ndarray) -> np.ndarray:
         """The same, as subjects x modalities."""
-        return np.column_stack(list(self.has(X).values()))
+        return availability(X, self.modality_of_column)
 
 
 def _positions(

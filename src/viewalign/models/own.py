@@ -7,6 +7,7 @@ from sklearn.base import clone
 from sklearn.utils import get_tags
 from sklearn.utils.validation import has_fit_parameter
 
+from viewalign.core.cohort import Cohort
 from viewalign.core.target import Target
 from viewalign.models.base import Method, Predictor, Settings
 from viewalign.models.layout import Modalities
@@ -47,9 +48,9 @@ class OwnEstimator(Method):
         copy.estimator.set_params(**point)
         return copy
 
-    def train(self, X: np.ndarray, target: Target, groups: np.ndarray | None = None) -> Predictor:
-        """As `fit`. The classifier gets the `groups` if its own `fit` has such a parameter."""
-        self._fit(*self._checked(X, target.values), groups)
+    def train(self, X: np.ndarray, target: Target, cohort: Cohort) -> Predictor:
+        """As `fit`. The classifier gets the cohort's groups, or else its people, if its `fit` takes `groups`."""
+        self._fit(*self._checked(X, target.values), cohort.people if cohort.groups is None else cohort.groups)
         return self
 
     def _fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None = None) -> None:

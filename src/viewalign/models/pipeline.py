@@ -1,17 +1,20 @@
 """Preprocessing, then an estimator: the one path to a score, for cross-validation, the model file and `predict`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 import numpy as np
 
 from viewalign.core.cohort import Cohort
-from viewalign.core.prediction import Prediction
+from viewalign.core.prediction import Prediction, mean_prediction
 from viewalign.core.target import Target
 from viewalign.models.base import Method, Predictor
+from viewalign.preprocessing.confounding import balanced_draws
 from viewalign.preprocessing.steps import Preprocessing
 
 Fitted = TypeVar("Fitted", bound=Predictor)
+DRAWS = 5
 
 
 @dataclass(frozen=True)
@@ -26,8 +29,39 @@ class Pipeline(Generic[Fitted]):
         return self.estimator.prediction(self.preprocessing.apply(cohort), detailed)
 
 
-def fit_pipeline(method: Method, training: Cohort, target: Target, groups: np.ndarray | None = None) -> Pipeline:
-    """Fit the preprocessing and a copy of `method` on the `training` cohort, with its `target` and `groups`."""
-    preprocessing = Preprocessing.fit(training)
-    estimator = method.configured(modalities=training.columns).train(preprocessing.apply(training), target, groups)
-    return Pipeline(preprocessing, estimator)
+@dataclass(frozen=True)
+class _Averaged:
+    members: Sequence[Predictor]
+
+    def prediction(self, X: np.ndarray, detailed: bool = False) -> Prediction:
+        return mean_prediction([member.prediction(X, detailed) for member in self.members])
+
+
+def fit_pipeline(method: Method, training: Cohort, target: Target) -> Pipeline:
+    """Fit the preprocessing and a copy of `method` on the `training` cohort, whose outcome is `target`."""
+    preprocessing = Preprocessing.fit(training, target.reference)
+    X = preprocessing.apply(training)
+    fits = [
+        method.configured(modalities=training.columns).train(X[rows], target.rows(rows), training.rows(rows))
+        for rows in learning_rows(method, training, target)
+    ]
+    return Pipeline(preprocessing, fits[0] if len(fits) == 1 else _Averaged(fits))
+
+
+def learning_rows(method: Method, training: Cohort, target: Target, several: bool = True) -> list[np.ndarray]:
+    """Masks of the training subjects to fit the `method` on. The scores of those fits are averaged.
+
+    That is everyone, unless there are confounders which the method cannot take out of its own target. It then gets
+    balanced draws of the subjects: `several` of them, so that few subjects go unused, or else one.
+    """
+    if training.unwanted is None or method.adjusts_its_target:
+        return [np.ones(len(target), dtype=bool)]
+    return balanced_draws(training.unwanted, target, DRAWS if several else 1)
+
+
+def shares_preprocessing(method: Method, cohort: Cohort, target: Target) -> bool:
+    """Whether one label-free preprocessing of everyone serves all folds, so that hypergraphs can be cached.
+
+    It does for a transductive method, unless sites are harmonised or the preprocessing picks its subjects by label.
+    """
+    return method.transductive and cohort.sites is None and target.reference is None

@@ -79,10 +79,11 @@ METHODS = {
         ElasticNetLogistic(), "elastic-net logistic regression", {"C": _decades(-3, 1), "l1_ratio": [0.0, 0.5]}
     ),
     "boosting": Entry(Boosting(), "gradient-boosted trees", {"max_depth": [1, 3], "max_iter": [40, 150]}),
-    "availability": Entry(Availability(), "a control that sees only which modalities a subject has", {}),
+    "availability": Entry(Availability(), "a control that sees only which values a subject has", {}),
     "covariates": Entry(ElasticNetLogistic(C=1.0, l1_ratio=0.0), "a control that sees only the covariates", {}),
+    "site": Entry(ElasticNetLogistic(C=1.0, l1_ratio=0.0), "a control that sees only the site", {}),
 }
-CONTROLS = ("availability", "covariates")
+CONTROLS = ("availability", "covariates", "site")
 
 # What a user's own grid may hold for each setting.
 SETTING_TYPES: dict[str, Any] = {

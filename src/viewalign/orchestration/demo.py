@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from viewalign.core.files import write_text
-from viewalign.orchestration.fingerprint import code_digest
+from viewalign.orchestration.fingerprint import code_of
 from viewalign.simulate.adni1 import simulate_adni1
 from viewalign.simulate.template_images import write_image_cohort
 
 
 def ensure_demo(folder: Path) -> None:
     """Write the data, unless this version of the simulator already has."""
-    stamp, current = folder / "simulator-version", code_digest(Path(__file__))
+    stamp, current = folder / "simulator-version", code_of(Path(__file__)).digest
     if not stamp.exists() or stamp.read_text() != current:
         write_image_cohort(simulate_adni1(fraction=0.4), folder)
         write_text(current, stamp)

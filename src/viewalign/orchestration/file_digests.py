@@ -1,10 +1,9 @@
 """Digests of large input files, remembered so that a run with nothing to do reads none of them."""
 
-import hashlib
 import json
 from pathlib import Path
 
-from viewalign.core.files import write_text
+from viewalign.core.files import file_digest, write_text
 
 
 class FileDigests:
@@ -22,8 +21,7 @@ class FileDigests:
         stamp = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
         *known, digest = self._current.get(str(path)) or self._stored.get(str(path), [""])
         if known != stamp:
-            with path.open("rb") as file:
-                digest = hashlib.file_digest(file, "sha256").hexdigest()
+            digest = file_digest(path)
         self._current[str(path)] = [*stamp, digest]
         return digest
 

@@ -1,10 +1,10 @@
 """A digest of the code that a job runs. Snakemake reruns the job when it changes."""
 
 import ast
-import hashlib
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.metadata import distribution, packages_distributions, version
@@ -13,19 +13,28 @@ from pathlib import Path
 
 import viewalign
 from viewalign.core.digests import digest
+from viewalign.core.files import file_digest
 
 NUMERICAL_LIBRARIES = ("numpy", "scipy", "scikit-learn")
 OWN = "viewalign"
 
 
-def code_digest(script: Path, classes: Iterable[type] = ()) -> str:
+@dataclass(frozen=True)
+class Code:
+    """The `digest` of all that a job runs, and that of each source file in it, by path."""
+
+    digest: str
+    files: dict[str, str]
+
+
+def code_of(script: Path, classes: Iterable[type] = ()) -> Code:
     """Covers a `script`, the modules of the `classes` that it is given, and all that those import.
 
     This package and the user's own modules count by their text. Of this package's libraries, the numerical ones count
     by their versions; a library that the user's code brings counts by its installed files.
     """
     modules = {base.__module__ for each in classes for base in each.__mro__ if _is_followed(each, base)}
-    return _code_digest(script, frozenset(modules))
+    return _code_of(script, frozenset(modules))
 
 
 def _is_followed(given: type, base: type) -> bool:
@@ -34,7 +43,7 @@ def _is_followed(given: type, base: type) -> bool:
 
 
 @cache
-def _code_digest(script: Path, modules: frozenset[str]) -> str:
+def _code_of(script: Path, modules: frozenset[str]) -> Code:
     files, libraries = {script}, set()
     waiting = set(modules) | {name for name in _imports(script, "") if _top(name) == OWN}
     seen: set[str] = set()
@@ -51,8 +60,9 @@ def _code_digest(script: Path, modules: frozenset[str]) -> str:
             files |= {file, *(file.parent / "templates").glob("*.html")}
             imported = _imports(file, spec.parent or "") | {name.rpartition(".")[0]}
             waiting |= {other for other in imported - seen if other and (_top(other) == OWN or _top(name) != OWN)}
-    texts = sorted(hashlib.sha256(file.read_bytes()).hexdigest() for file in files)
-    return digest(texts, [_library(name) for name in sorted(libraries)], _numerical_versions())
+    texts = {str(file): file_digest(file) for file in files}
+    installed = [_library(name) for name in sorted(libraries)]
+    return Code(digest(sorted(texts.values()), installed, _numerical_versions()), texts)
 
 
 def _top(module: str) -> str:

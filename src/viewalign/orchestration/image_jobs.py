@@ -4,12 +4,15 @@ from collections import defaultdict
 from pathlib import Path
 from zlib import crc32
 
+import numpy as np
+
 from viewalign.core.digests import digest
+from viewalign.core.disclosure import pooled
 from viewalign.core.files import file_name
-from viewalign.imaging.jobs import BatchJob, ChecksJob, GatherJob, PetJob, T1Job
+from viewalign.imaging.jobs import BatchJob, ChecksJob, GatherJob, PetJob, Scan, T1Job
 from viewalign.orchestration import costs, paths
 from viewalign.orchestration.file_digests import FileDigests
-from viewalign.orchestration.fingerprint import code_digest
+from viewalign.orchestration.fingerprint import code_of
 from viewalign.orchestration.stage import Stage
 from viewalign.plan.images import ImagePlan
 from viewalign.plan.study import Plan
@@ -21,11 +24,11 @@ class ImageJobs:
     """One stage for each rule about images, filled from the `plan`. `base` is what any job of this study costs."""
 
     def __init__(self, plan: Plan, base: costs.Cost) -> None:
-        self.t1 = Stage[T1Job]("t1", paths.SCAN_T1)
+        self.t1 = Stage[T1Job]("t1", paths.SCAN_T1, paths.ANATOMY)
         self.pet = Stage[PetJob]("pet", paths.SCAN_PET)
         self.template_scans = Stage[BatchJob]("template_scans", paths.SCAN_BATCH)
-        self.qc = Stage[ChecksJob]("qc", paths.SCAN_COUNTS)
-        self.image_features = Stage[GatherJob]("image_features", paths.FEATURES)
+        self.qc = Stage[ChecksJob]("qc", paths.SCAN_COUNTS, paths.QC_PAGE, paths.QC_TABLE)
+        self.image_features = Stage[GatherJob]("image_features", paths.FEATURES, paths.FEATURE_TABLE)
 
         self._base = base
         self._registration = plan.config.registration
@@ -38,6 +41,11 @@ class ImageJobs:
         if modalities:
             self._add_checks(plan, modalities, records)
         self._digests.save()
+
+    @property
+    def stages(self) -> list[Stage]:
+        """Each comes after those whose results it reads."""
+        return [self.t1, self.pet, self.template_scans, self.qc, self.image_features]
 
     def _add_modality(self, name: str, suffix: str, images: ImagePlan) -> list[str]:
         """Returns the files of its scans' records."""
@@ -72,11 +80,13 @@ class ImageJobs:
         return outputs
 
     def _add_batches(self, modality: str, images: ImagePlan) -> list[str]:
-        method = digest(images.recipe, code_digest(self.template_scans.script))
-        batches: dict[int, dict[str, tuple[Path, str]]] = defaultdict(dict)
+        method = digest(images.recipe, code_of(self.template_scans.script).digest)
+        batches: dict[int, dict[str, Scan]] = defaultdict(dict)
         for subject, path in images.scans.items():
-            key = digest(method, subject, path, self._contents(images, path))
-            batches[crc32(subject.encode()) % BATCHES][subject] = path, key
+            contents = self._contents(images, path)
+            batches[crc32(subject.encode()) % BATCHES][subject] = Scan(
+                path, digest(method, subject, contents), contents
+            )
         return [
             self.template_scans.add(
                 BatchJob(scans, images.recipe), costs.scans(self._base, len(scans)), {}, modality=modality, batch=batch
@@ -87,7 +97,13 @@ class ImageJobs:
     def _add_checks(self, plan: Plan, modalities: dict[str, ImagePlan], records: dict[str, list[str]]) -> None:
         labels: dict[str, str] = {}
         for cohort in plan.cohorts.values():
-            labels.update(zip(cohort.subjects.ids.tolist(), cohort.subjects.labels.tolist(), strict=True))
+            scanned = np.isin(
+                cohort.subjects.ids,
+                [subject for each in cohort.images.values() for subject in (*each.scans, *each.excluded)],
+            )
+            ids, names = cohort.subjects.ids[scanned], cohort.subjects.labels[scanned]
+            shown = pooled(np.where(names == "", "(unknown)", names), cohort.people.of(ids))
+            labels.update(zip(ids.tolist(), shown.tolist(), strict=True))
         job = ChecksJob(
             records=records,
             excluded={name: images.excluded for name, images in modalities.items()},
@@ -97,8 +113,12 @@ class ImageJobs:
             simulated=plan.cohort.subjects.simulated,
         )
         everyone = sum(len(images.scans) for images in modalities.values())
-        self.qc.add(job, costs.gathered_scans(self._base, everyone), {})
+        self.qc.add(
+            job,
+            costs.gathered_scans(self._base, everyone),
+            {"records": [file for files in records.values() for file in files]},
+        )
 
-    def _contents(self, images: ImagePlan, *given: Path | None) -> list[str]:
+    def _contents(self, images: ImagePlan, *given: Path | None) -> list[tuple[Path, str]]:
         files = (*given, images.recipe.atlas.image, images.recipe.reference)
-        return [self._digests.of(path) for path in files if isinstance(path, Path)]
+        return [(path, self._digests.of(path)) for path in files if isinstance(path, Path)]

@@ -1,5 +1,6 @@
 """From the plan's work to the workflow's jobs: where each one's files are, and what it costs."""
 
+from functools import cached_property
 from math import prod
 from pathlib import PurePosixPath
 
@@ -10,9 +11,11 @@ from viewalign.core.views import view_name
 from viewalign.evaluation.jobs import CrossValidationJob, PermutationJob, Setup
 from viewalign.evaluation.split_table import SplitsJob
 from viewalign.evaluation.summary import StatisticsJob
+from viewalign.models.pipeline import DRAWS
 from viewalign.models.vahl.caching import HypergraphJob
 from viewalign.orchestration import costs, paths
 from viewalign.orchestration.image_jobs import ImageJobs
+from viewalign.orchestration.manifest import Manifest
 from viewalign.orchestration.stage import Stage
 from viewalign.plan.external import SUFFIX
 from viewalign.plan.outline import outline
@@ -35,18 +38,22 @@ class Jobs:
         self._plan = plan
         self._base = costs.least(*plan.cohort.size)
         self.images = ImageJobs(plan, self._base)
-        self.table_features = Stage[TableJob]("table_features", paths.FEATURES)
+        self.table_features = Stage[TableJob]("table_features", paths.FEATURES, paths.FEATURE_TABLE)
         self.splits = Stage[SplitsJob]("splits", paths.SPLITS)
         self.hypergraph = Stage[HypergraphJob]("hypergraph", paths.HYPERGRAPH)
         self.evaluate = Stage[CrossValidationJob]("evaluate", paths.RUN)
         self.permute = Stage[PermutationJob]("permute", paths.PERMUTATIONS)
-        self.metrics = Stage[StatisticsJob]("metrics", paths.STATISTICS)
-        self.final_model = Stage[TrainingJob]("final_model", paths.MODEL)
-        self.external = Stage[ValidationJob]("external", paths.EXTERNAL_SUMMARY)
+        self.metrics = Stage[StatisticsJob](
+            "metrics", paths.STATISTICS, paths.PREDICTIONS, paths.METRICS, paths.FOLD_METRICS, paths.CHOSEN
+        )
+        self.final_model = Stage[TrainingJob]("final_model", paths.MODEL_WEIGHTS, paths.MODEL)
+        self.external = Stage[ValidationJob]("external", paths.EXTERNAL_SUMMARY, paths.EXTERNAL_TABLE)
         self.embed = Stage[EmbeddingJob]("embed", paths.EMBEDDINGS)
         self.readout = Stage[ReadoutJob]("readout", paths.READOUT)
-        self.spectral_summary = Stage[SpectralSummaryJob]("spectral_summary", paths.SPECTRAL_SUMMARY)
-        self.report = Stage[Outline]("report", paths.REPORT)
+        self.spectral_summary = Stage[SpectralSummaryJob](
+            "spectral_summary", paths.SPECTRAL_SUMMARY, paths.SPECTRAL_HEADLINE
+        )
+        self.report = Stage[Outline]("report", paths.REPORT, paths.ANSWER, paths.SETTINGS)
 
         work = list_work(plan)
         self._add_tables()
@@ -60,18 +67,34 @@ class Jobs:
         if work.statistics:
             self._add_summaries(work.statistics)
 
+    @cached_property
+    def manifest(self) -> Manifest:
+        """What a run of these jobs sets out to make."""
+        stages = [  # each after those whose results it reads
+            *self.images.stages,
+            *(self.table_features, self.splits, self.hypergraph, self.evaluate, self.permute, self.metrics),
+            *(self.final_model, self.external, self.embed, self.readout, self.spectral_summary, self.report),
+        ]
+        fingerprints: dict[str, str] = {}
+        lineages: dict[str, str] = {}
+        code: dict[str, str] = {}
+        for stage in stages:
+            fingerprints |= stage.fingerprints
+            lineages |= stage.lineages(lineages)
+            code |= stage.code
+        results = {file: lineage for file, lineage in lineages.items() if not file.startswith("work/")}
+        return Manifest(fingerprints, results, code, replaced={})
+
     @property
     def targets(self) -> list[str]:
-        """What a whole run makes."""
-        last = (self.images.qc, self.spectral_summary, self.splits, self.final_model, self.metrics, self.report)
-        features = paths.features_of(self._plan.cohort.modalities)
-        return features + [output for stage in last for output in stage.outputs]
+        """What a whole run makes: every file that users read."""
+        return list(self.manifest.results)
 
     def _add_tables(self) -> None:
         for suffix, cohort in self._plan.cohorts.items():
             subjects = cohort.subjects.source
             for name, table in cohort.tables.items():
-                job = TableJob(name, table.source, subjects, digest(table.features))
+                job = TableJob(name, table.source, subjects, table.reserved, digest(table.features))
                 self.table_features.add(job, self._base, {}, modality=file_name(name + suffix))
 
     def _add_method(self, work: MethodWork) -> None:
@@ -102,7 +125,8 @@ class Jobs:
         subjects, features = len(setup.target), self._plan.cohort.size[1]
         points = prod(map(len, setup.grid.values()))
         inner_fits = points * split.inner_folds if points > 1 else 0
-        count = times * len(split.numbers) * (1 + inner_fits)
+        final_fits = 1 if setup.cohort.unwanted is None or setup.method.adjusts_its_target else DRAWS
+        count = times * len(split.numbers) * (final_fits + inner_fits)
         if setup.views:
             jobs = len(self._plan.tasks[setup.task].splits) * len(self._plan.methods[setup.name].tasks)
             return costs.batched_fits(self._base, subjects, features, count, jobs)
@@ -114,8 +138,13 @@ class Jobs:
             reads = {paths.FEATURES: paths.features_of(training.description.inputs)}
             self.final_model.add(training, cost, reads, task=file_name(training.description.task))
         for validation in work.validations:
-            reads = {paths.FEATURES: paths.features_of(name + SUFFIX for name in validation.modalities)}
-            self.external.add(validation, cost, reads, task=file_name(validation.task))
+            task = file_name(validation.task)
+            reads = {
+                paths.MODEL: [paths.MODEL.format(task=task)],
+                paths.EXTERNAL_FEATURES: paths.features_of(name + SUFFIX for name in validation.modalities),
+                paths.FEATURES: paths.features_of(validation.modalities),
+            }
+            self.external.add(validation, cost, reads, task=task)
 
     def _add_spectral(self, spectral: SpectralPlan) -> None:
         settings = spectral.settings
@@ -124,13 +153,20 @@ class Jobs:
         for job in spectral.embeddings:
             rank = "unfused" if job.r is None else f"r{job.r}"
             self.embed.add(job, cost, {paths.FEATURES: paths.features_of(job.modalities)}, rank=rank)
+        embeddings = {paths.EMBEDDINGS: self.embed.outputs}
         for readout in spectral.readouts:
-            self.readout.add(readout, cost, {}, task=file_name(readout.outcome.name), repeat=readout.repeat)
-        self.spectral_summary.add(spectral.summary, cost, {paths.FEATURES: paths.features_of([settings.primary])})
+            self.readout.add(readout, cost, embeddings, task=file_name(readout.outcome.name), repeat=readout.repeat)
+        reads = {paths.READOUT: self.readout.outputs, paths.FEATURES: paths.features_of([settings.primary])}
+        self.spectral_summary.add(spectral.summary, cost, embeddings | reads)
 
     def _add_summaries(self, statistics: StatisticsJob) -> None:
         per_method = sum(len(task.sample.subjects) * len(task.splits) for task in self._plan.tasks.values())
         cost = costs.summary(self._base, len(self._plan.methods) * per_method)
-        # Snakemake does not see a change in the order of the inputs, which is that of the methods.
-        self.metrics.add(statistics, cost, {paths.RUN: self.evaluate.outputs})
-        self.report.add(outline(self._plan, ["snakemake"]), cost, {})
+        reads = {
+            paths.RUN: self.evaluate.outputs,
+            paths.PERMUTATIONS: self.permute.outputs,
+            paths.FEATURES: paths.features_of(statistics.modalities),
+        }
+        self.metrics.add(statistics, cost, reads)
+        shown = (self.metrics, self.final_model, self.external, self.images.qc, self.spectral_summary)
+        self.report.add(outline(self._plan, ["snakemake"]), cost, {stage.script.stem: stage.outputs for stage in shown})

@@ -19,6 +19,7 @@ QC_PAGE = "qc.html"
 QC_TABLE = "qc.tsv"
 FEATURE_TABLE = "features/{modality}.tsv"
 FEATURES = "work/features/{modality}.npz"
+EXTERNAL_FEATURES = "work/features/{modality}+external.npz"
 HYPERGRAPH = "hypergraphs/{task}/{view}.npz"
 SPLITS = "splits/{task}.tsv"
 RUN = "work/runs/{task}/{method}/{repeat}.json"
@@ -29,7 +30,7 @@ EXTERNAL_TABLE = "external/{task}.tsv"
 EXTERNAL_SUMMARY = "work/external/{task}.json"
 EMBEDDINGS = "spectral/embeddings/{rank}.npz"
 READOUT = "work/readout/{task}/{repeat}.json"
-SPECTRAL_HEADLINE = "spectral/tables/headline.tsv"  # stands for its folder, as ANSWER does
+SPECTRAL_HEADLINE = "spectral/tables/headline.tsv"
 SPECTRAL_SUMMARY = "work/spectral.json"
 STATISTICS = "work/statistics.json"
 PREDICTIONS = "predictions.tsv"
@@ -37,8 +38,12 @@ METRICS = "metrics.tsv"
 FOLD_METRICS = "fold_metrics.tsv"
 CHOSEN = "chosen_settings.tsv"
 REPORT = "report.html"
-ANSWER = "figures/answer.tsv"  # stands for its folder: Snakemake would empty one that was an output
+ANSWER = "figures/answer.tsv"
 SETTINGS = "settings.json"
+OUTDATED_NOTE = "outdated/WHY_OUTDATED.txt"
+UNFINISHED = "OUT_OF_DATE.txt"
+
+STAND_FOR_FOLDERS = (ANSWER, SPECTRAL_HEADLINE)  # Snakemake would empty a folder that was an output
 
 TOP_LEVEL = {
     pattern.split("/")[0]

@@ -11,6 +11,8 @@ from threadpoolctl import threadpool_limits
 
 from viewalign.core.errors import InputError
 from viewalign.core.progress import show_progress
+from viewalign.core.records import load_all
+from viewalign.orchestration.manifest import MANIFEST, Manifest
 
 Job = TypeVar("Job")
 
@@ -27,7 +29,10 @@ def running(snakemake: Any, kind: type[Job]) -> Iterator[Job]:
         try:
             job = snakemake.params.job
             assert isinstance(job, kind)
+            (manifest,) = load_all(Manifest, [MANIFEST])
+            manifest.require_job(list(snakemake.output), snakemake.params.fingerprint)
             yield job
+            manifest.require_code()
         except InputError as error:
             print(error)
             sys.exit(f"Error: {error}")

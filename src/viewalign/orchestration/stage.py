@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from viewalign.core.digests import digest
 from viewalign.core.files import as_path
 from viewalign.orchestration.costs import Cost
-from viewalign.orchestration.fingerprint import code_digest
+from viewalign.orchestration.fingerprint import code_of
 from viewalign.orchestration.paths import WORKFLOW
 
 # Jobs are pickled for their own Python, which may be older, and 3.13 moved the class of paths.
@@ -37,18 +37,23 @@ class Stage(Generic[Job]):
     Parameters
     ----------
     script : the name of the rule's script.
-    output : the pattern of its main output.
+    output, more_outputs : the patterns of its main output, and of any others.
     """
 
-    def __init__(self, script: str, output: str) -> None:
+    def __init__(self, script: str, output: str, *more_outputs: str) -> None:
         self.script: Path = WORKFLOW / "scripts" / f"{script}.py"
+        self.code: dict[str, str] = {}  # the digest of each source file that its jobs run
         self._output = output
+        self._more_outputs = more_outputs
         self._entries: dict[str, _Entry[Job]] = {}
 
     def add(self, job: Job, cost: Cost, reads: Mapping[str, Sequence[str]], /, **wildcards: object) -> str:
         """Add a `job` that `reads` these results, listed under their patterns. Returns its main output."""
         classes: set[type] = set()
-        fingerprint = digest(digest(job, reads, classes=classes), code_digest(self.script, classes))
+        settings = digest(job, reads, classes=classes)
+        code = code_of(self.script, classes)
+        self.code |= code.files
+        fingerprint = digest(settings, code.digest)
         output = self._output.format(**wildcards)
         self._entries[output] = _Entry(job, wildcards, reads, fingerprint, cost)
         return output
@@ -58,9 +63,18 @@ class Stage(Generic[Job]):
         """Every job's main output."""
         return list(self._entries)
 
-    def each(self, pattern: str) -> list[str]:
-        """Every job's output of another `pattern`."""
-        return [pattern.format(**entry.wildcards) for entry in self._entries.values()]
+    @property
+    def fingerprints(self) -> dict[str, str]:
+        """Every job's, under its main output."""
+        return {output: entry.fingerprint for output, entry in self._entries.items()}
+
+    def lineages(self, earlier: Mapping[str, str]) -> dict[str, str]:
+        """For every output, a digest of its job and of all that leads to it, given those of the `earlier` stages."""
+        found: dict[str, str] = {}
+        for entry in self._entries.values():
+            lineage = digest(entry.fingerprint, [earlier[file] for files in entry.reads.values() for file in files])
+            found |= {pattern.format(**entry.wildcards): lineage for pattern in (self._output, *self._more_outputs)}
+        return found
 
     def only(self, wildcard: str) -> str:
         """A regular expression for just the values that this stage's jobs give a `wildcard`."""

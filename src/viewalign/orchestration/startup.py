@@ -6,10 +6,12 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from viewalign.config.loading import load_config
 from viewalign.core.errors import InputError, listing
 from viewalign.orchestration.config_file import make_plan
 from viewalign.orchestration.jobs import Jobs
 from viewalign.orchestration.lock import claim
+from viewalign.orchestration.outdated import mark_refused, set_aside, tidy
 from viewalign.orchestration.paths import RECORDS_MARK, WORKFLOW
 from viewalign.plan.study import Plan
 
@@ -19,32 +21,46 @@ def open_study(workflow: Any) -> Jobs:
 
     The config is read here, not by Snakemake, whose merging would give a user's config the demo's tasks.
     """
-    given = workflow.config_settings.configfiles
+    acts = workflow.is_main_process and not workflow.output_settings.dryrun
     try:
-        if len(given) > 1:
-            raise InputError("Give one config file: a study's config stands alone.")
-        if not given:
-            from viewalign.orchestration.demo import ensure_demo  # slow to import
-
-            ensure_demo(WORKFLOW / "demo")
-        plan = make_plan(given[0] if given else WORKFLOW / "config.yaml", workflow.config_settings.config)
-        _require_image_tools(plan, workflow)
+        plan = _plan(workflow, acts)
         mark = plan.config.results / RECORDS_MARK
         if not mark.exists():
             mark.parent.mkdir(parents=True, exist_ok=True)
             mark.touch()
-        if workflow.is_main_process and not workflow.output_settings.dryrun:
+        if acts:
             claim(mark.parent)
         jobs = Jobs(plan)
+        notes = plan.notes + set_aside(plan.config.results, jobs.manifest) if acts else plan.notes
     except (InputError, OSError) as error:
         sys.exit(f"Error: {error}")
     if workflow.is_main_process:
-        for note in plan.notes:
+        for note in notes:
             print(f"Note: {note}", file=sys.stderr)
     # With Snakemake's records among the results, studies run side by side and can be moved.
     workflow.workdir(plan.config.results)
     os.chdir(plan.config.results)  # the line above gives way to --directory
     return jobs
+
+
+def _plan(workflow: Any, acts: bool) -> Plan:
+    given = workflow.config_settings.configfiles
+    if len(given) > 1:
+        raise InputError("Give one config file: a study's config stands alone.")
+    if not given:
+        from viewalign.orchestration.demo import ensure_demo  # slow to import
+
+        ensure_demo(WORKFLOW / "demo")
+    path, overrides = given[0] if given else WORKFLOW / "config.yaml", workflow.config_settings.config
+    results = load_config(path, overrides).results
+    try:
+        plan = make_plan(path, overrides)
+        _require_image_tools(plan, workflow)
+    except InputError:
+        if acts:
+            mark_refused(results)
+        raise
+    return plan
 
 
 def _require_image_tools(plan: Plan, workflow: Any) -> None:
@@ -62,6 +78,7 @@ def _require_image_tools(plan: Plan, workflow: Any) -> None:
 
 
 def finished(report: str) -> None:
-    """Say where the `report` is, if the study has one."""
+    """Clear away what the run has replaced, and say where the `report` is, if the study has one."""
+    tidy(Path.cwd())
     if Path(report).exists():
         print(f"Report: {Path(report).absolute()}", file=sys.stderr)

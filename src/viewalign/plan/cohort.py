@@ -1,7 +1,7 @@
 """One cohort's subjects and modalities, read and checked."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from viewalign.core.features import Features
 from viewalign.core.notes import Note
 from viewalign.plan.images import ImagePlan, plan_images
 from viewalign.plan.origin import Origin
+from viewalign.plan.people import People, find_people
+from viewalign.plan.sites import site_columns
 from viewalign.readers.columns import column_features
 from viewalign.readers.subjects import Subjects
 from viewalign.readers.tabular import ModalityTable, read_modality
@@ -20,14 +22,19 @@ from viewalign.readers.tabular import ModalityTable, read_modality
 
 @dataclass(frozen=True)
 class CohortPlan:
-    """The `subjects`, the `modalities` in the config's order, and the `confounders` that `regress_out` names.
+    """A table's features are known already. Those of images are still to be measured.
 
-    A table's features are known already. Those of images are still to be measured.
+    Attributes
+    ----------
+    subjects, people : the rows of the subjects table, and who they are.
+    modalities : in the config's order.
+    adjusters : what preprocessing needs of the subjects table, under the names that `Cohort.of` takes.
     """
 
     subjects: Subjects
+    people: People
     modalities: dict[str, ModalityTable | ImagePlan]
-    confounders: Features | None
+    adjusters: dict[str, Features]
 
     @property
     def tables(self) -> dict[str, ModalityTable]:
@@ -61,24 +68,40 @@ class CohortPlan:
 
     @property
     def notes(self) -> list[Note]:
-        """Those of every modality."""
-        return [note for each in self.modalities.values() for note in each.notes]
+        """Those on who is who, and those of every modality."""
+        return self.people.notes + [note for each in self.modalities.values() for note in each.notes]
 
     def among(self, subjects: np.ndarray) -> Cohort:
         """These subjects as a cohort, which a job completes with their features."""
-        return Cohort(subjects, confounders=self.confounders.rows(subjects) if self.confounders else None)
+        return Cohort.of(subjects, self.adjusters)
+
+
+def adjusting_columns(config: Config) -> dict[str, list[str]]:
+    """The subjects table's columns behind each of `CohortPlan.adjusters`."""
+    columns = {"confounders": config.regress_out}
+    if config.harmonize:
+        columns |= {"sites": [config.harmonize.site], "kept": config.harmonize.keep}
+    return {role: names for role, names in columns.items() if names}
 
 
 def plan_cohort(
     table: SubjectsTable, sources: Mapping[str, TableModality | ImageModality], config: Config, origin: Origin
 ) -> CohortPlan:
     """Read the subjects `table` and each modality's source. They are the main cohort's or the external one's."""
-    subjects = Subjects.read(table)
+    subjects, sites = Subjects.read(table), site_columns(config)
+    # Sites are often numbered, and a number would be taken for a measurement.
+    coded = [subjects.table.column(name) for name in sites if subjects.table.has(name)]
+    subjects = replace(subjects, categorical=[*subjects.categorical, *coded])
+    design = [table.person, config.subjects.person, config.evaluation.group]
+    reserved = [*config.covariates, *config.regress_out, *sites, *filter(None, design)]
+
     image_sources = {name: source for name, source in sources.items() if isinstance(source, ImageModality)}
     images = plan_images(image_sources, config, subjects, origin)
-    modalities: dict[str, ModalityTable | ImagePlan] = {
-        name: read_modality(name, source, subjects) if isinstance(source, TableModality) else images[name]
+    tables = {
+        name: read_modality(name, source, subjects, reserved)
         for name, source in sources.items()
+        if isinstance(source, TableModality)
     }
-    confounders = column_features(subjects, config.regress_out) if config.regress_out else None
-    return CohortPlan(subjects, modalities, confounders)
+    modalities: dict[str, ModalityTable | ImagePlan] = {name: tables.get(name) or images[name] for name in sources}
+    adjusters = {role: column_features(subjects, names) for role, names in adjusting_columns(config).items()}
+    return CohortPlan(subjects, find_people(subjects, tables), modalities, adjusters)

@@ -1,21 +1,24 @@
 """The plan of an external validation."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from viewalign.config.schema import Config
+from viewalign.core.cohort import Cohort
 from viewalign.core.errors import InputError, listing, suggestion
 from viewalign.core.features import Features
 from viewalign.core.notes import Note
+from viewalign.evaluation.repeats import identical_rows
 from viewalign.plan.cohort import CohortPlan, plan_cohort
 from viewalign.plan.origin import Origin
+from viewalign.plan.people import BIDS_SESSION
+from viewalign.plan.tasks import TaskPlan
 from viewalign.prediction.inputs import conformed
 from viewalign.prediction.validation import ValidationJob
 from viewalign.readers.identifiers import loose_id
 from viewalign.readers.outcomes import read_outcome
-from viewalign.readers.tabular import DISTINCT_VALUES_OF_ONE_PERSON
 
 SUFFIX = "+external"  # on its modalities' names; no modality's own name has a plus
 
@@ -29,8 +32,10 @@ class ExternalPlan:
     notes: list[Note]
 
 
-def plan_external(config: Config, main: CohortPlan, methods: Collection[str], origin: Origin) -> ExternalPlan:
-    """For a study of the `main` cohort that runs these `methods`."""
+def plan_external(
+    config: Config, main: CohortPlan, tasks: Mapping[str, TaskPlan], methods: Collection[str], origin: Origin
+) -> ExternalPlan:
+    """For a study of the `main` cohort that has these `tasks` and `methods`."""
     assert config.external
     if "vahl_plus" not in methods:
         raise InputError("the frozen model is vahl_plus, so that must be among the methods.")
@@ -38,20 +43,31 @@ def plan_external(config: Config, main: CohortPlan, methods: Collection[str], or
         if name not in main.modalities:
             raise InputError(f"the main cohort has no modality {name!r}. {suggestion(name, main.modalities)}")
     cohort = plan_cohort(config.external.subjects, config.external.modalities, config, origin)
-    _refuse_shared_subjects(main, cohort)
     for name, modality in cohort.modalities.items():
         names = np.array(modality.feature_names)
         conformed(Features(names[:0], names, np.empty((0, len(names)))), main.modalities[name].feature_names, name)
+    _refuse_shared_subjects(main, cohort)
 
     measured = np.any(list(cohort.has.values()), axis=0)
     validations = []
     notes = [Note(f"external cohort, {note.text}", note.subjects) for note in cohort.notes]
+    if config.harmonize:
+        known = np.isin(cohort.adjusters["sites"].names, main.adjusters["sites"].names)
+        unseen = ~(cohort.adjusters["sites"].values[:, known] == 1).any(axis=1) & measured
+        if unseen.any():
+            notes.append(Note(f"{unseen.sum()} external subjects are of no training site, and are not harmonised."))
     for name, task in config.tasks.items():
         outcome = read_outcome(name, task, cohort.subjects)
         rows = outcome.known & measured
         subjects, target = cohort.subjects.ids[rows], outcome.target.rows(rows)
         if target.smallest_class:
-            validations.append(ValidationJob(name, list(cohort.modalities), subjects, target, cohort.confounders))
+            people, modalities = cohort.people.of(subjects), list(cohort.modalities)
+            training = tasks[name].sample
+            validations.append(
+                ValidationJob(
+                    name, modalities, subjects, people, target, cohort.adjusters, training.subjects, training.target
+                )
+            )
         else:
             notes.append(Note(f"{name}: the external cohort lacks one of its classes, so it is not validated there."))
     if not validations:
@@ -62,17 +78,33 @@ def plan_external(config: Config, main: CohortPlan, methods: Collection[str], or
 
 
 def _refuse_shared_subjects(main: CohortPlan, external: CohortPlan) -> None:
-    known = {loose_id(subject) for subject in main.subjects.ids}
-    both = [subject for subject in external.subjects.ids if loose_id(subject) in known]
+    """By the tests that find one person's rows within a cohort."""
+    known = _names(main)
+    both = [name for key, name in _names(external).items() if key in known]
     if both:
-        raise InputError(f"{listing(both)} are in both cohorts. If they are different people, give them different IDs.")
-    for name in external.tables.keys() & main.tables.keys():
-        ours = main.tables[name].features
-        theirs = conformed(external.tables[name].features, ours.names.tolist(), name)
-        rows = {row.tobytes(): subject for subject, row in zip(ours.subjects.tolist(), ours.values, strict=True)}
-        for subject, row in zip(theirs.subjects.tolist(), theirs.values, strict=True):
-            if row.tobytes() in rows and len(np.unique(row)) >= DISTINCT_VALUES_OF_ONE_PERSON:
-                raise InputError(
-                    f"{subject!r} has the very same {name} as {rows[row.tobytes()]!r}, so one person is in both "
-                    "cohorts."
-                )
+        raise InputError(
+            f"{listing(dict.fromkeys(both))} are in both cohorts. If they are different people, give them different IDs."
+        )
+    ours = {name: features for name, features in main.features.items() if name in external.tables}
+    if not ours:
+        return
+    theirs = {
+        name: conformed(external.features[name], features.names.tolist(), name) for name, features in ours.items()
+    }
+    first, second = Cohort(main.subjects.ids).with_features(ours), Cohort(external.subjects.ids).with_features(theirs)
+    who = identical_rows({name: np.vstack([first.modalities[name], second.modalities[name]]) for name in ours})
+    trained = dict(zip(who.tolist(), main.subjects.ids.tolist(), strict=False))
+    for subject, person in zip(external.subjects.ids.tolist(), who[len(first.subjects) :].tolist(), strict=True):
+        if person in trained:
+            raise InputError(
+                f"{subject!r} has the very values of {trained[person]!r}, so one person is in both cohorts."
+            )
+
+
+def _names(cohort: CohortPlan) -> dict[tuple[str, str], str]:
+    """Each row's ID and each person's name, under a key that their other spellings share."""
+    table, column = cohort.subjects.table, cohort.people.column
+    ids = cohort.subjects.ids.tolist()
+    people = table.categories(column).tolist() if column else [BIDS_SESSION.sub(r"\1", text) for text in ids]
+    names = {("row", loose_id(text)): text for text in ids}
+    return names | {("person", loose_id(text)): text for text in people if text}

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from viewalign.plan.cohort import adjusting_columns
 from viewalign.plan.images import ImagePlan
 from viewalign.plan.study import Plan
 from viewalign.prediction.frozen import Description
@@ -19,10 +20,8 @@ def training_jobs(plan: Plan) -> list[TrainingJob]:
     method, jobs = plan.methods[STORED_METHOD], []
     for name in method.tasks:
         task = plan.tasks[name]
-        cohort, groups = plan.cohort.among(task.sample.subjects), task.first_split.groups
-        jobs.append(
-            TrainingJob(_describe(plan, name), method.estimator, cohort, task.sample.target, groups, _image_files(plan))
-        )
+        description = _describe(plan, name)
+        jobs.append(TrainingJob(description, method.estimator, task.cohort, task.sample.target, _image_files(plan)))
     return jobs
 
 
@@ -34,14 +33,14 @@ def _describe(plan: Plan, name: str) -> Description:
             inputs[modality] = _table_recipe(each)
         else:
             inputs[modality] = image_recipe(each, f"reference{number}", config.registration.resolution)
-    confounders = None
-    if plan.cohort.confounders:
-        features = plan.cohort.confounders.names.tolist()
-        columns = [subjects.table.column(column) for column in config.regress_out]
+    adjusters = {}
+    for role, names in adjusting_columns(config).items():
+        features = plan.cohort.adjusters[role].names.tolist()
+        columns = [subjects.table.column(column) for column in names]
         categorical = [column for column in columns if column not in features]
-        confounders = TableRecipe(features, columns, missing=config.subjects.missing, categorical=categorical)
+        adjusters[role] = TableRecipe(features, columns, missing=config.subjects.missing, categorical=categorical)
     classes = config.tasks[name].class_names
-    return Description(name, classes, subjects.table.ids.name, inputs, confounders, subjects.simulated)
+    return Description(name, classes, subjects.table.ids.name, inputs, adjusters, subjects.simulated)
 
 
 def _table_recipe(table: ModalityTable) -> TableRecipe:

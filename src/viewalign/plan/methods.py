@@ -1,6 +1,6 @@
 """From the config's methods and grids to estimators."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,9 +14,12 @@ from viewalign.core.errors import InputError, suggestion, within
 from viewalign.core.notes import Note
 from viewalign.models.base import Method
 from viewalign.models.registry import CONTROLS, METHODS, SETTING_TYPES
+from viewalign.plan.confounders import check_overlap
 from viewalign.plan.own_methods import own_estimator
 from viewalign.plan.protocol import check_training_sets
 from viewalign.plan.tasks import TaskPlan
+
+COLUMN_EXAMPLES = {"covariates": "covariates: [age, sex]", "site": "subjects: {site: centre}"}
 
 
 @dataclass(frozen=True)
@@ -30,14 +33,19 @@ class MethodPlan:
     notes: list[Note] = field(default_factory=list)
 
 
-def plan_methods(config: Config, tasks: Mapping[str, TaskPlan], folder: Path) -> dict[str, MethodPlan]:
-    """The methods to run: the primary one first, and the controls last. A user's module may lie in `folder`."""
+def plan_methods(
+    config: Config, tasks: Mapping[str, TaskPlan], controls: Sequence[str], folder: Path
+) -> dict[str, MethodPlan]:
+    """The methods to run: the primary one first, and the controls last.
+
+    `controls` are those whose columns the study has. A user's module may lie in `folder`.
+    """
     for name in config.grids:
         with within("grids"):
             _require_built_in(name)
         _grid(name, config)
     plans: dict[str, MethodPlan] = {}
-    for entry in _entries(config):
+    for entry in _entries(config, controls):
         if isinstance(entry, OwnMethod):
             with within(f"methods: {entry.name}"):
                 if entry.name.casefold() in {name.casefold() for name in (*METHODS, "all", *plans)}:
@@ -45,7 +53,7 @@ def plan_methods(config: Config, tasks: Mapping[str, TaskPlan], folder: Path) ->
                 plans[entry.name] = _own(entry, folder, config.seed)
         else:
             with within("methods"):
-                plans[entry] = _built_in(entry, config)
+                plans[entry] = _built_in(entry, config, controls)
     from_all = [name for name in METHODS if "all" in config.methods and name not in config.methods]
     for name, plan in plans.items():
         for task_name, task in tasks.items():
@@ -59,7 +67,7 @@ def plan_methods(config: Config, tasks: Mapping[str, TaskPlan], folder: Path) ->
     return plans
 
 
-def _entries(config: Config) -> list[str | OwnMethod]:
+def _entries(config: Config, controls: Sequence[str]) -> list[str | OwnMethod]:
     entries: list[str | OwnMethod] = []
     for entry in config.methods:
         if entry == "all":
@@ -67,9 +75,7 @@ def _entries(config: Config) -> list[str | OwnMethod]:
         else:
             entries.append(entry)
     if config.controls:
-        entries.append("availability")
-        if config.covariates:
-            entries.append("covariates")
+        entries += ["availability", *controls]
     return entries
 
 
@@ -78,10 +84,10 @@ def _require_built_in(name: str) -> None:
         raise InputError(f"unknown method {name!r}. {suggestion(name, METHODS)}")
 
 
-def _built_in(name: str, config: Config) -> MethodPlan:
+def _built_in(name: str, config: Config, controls: Sequence[str]) -> MethodPlan:
     _require_built_in(name)
-    if name == "covariates" and not config.covariates:
-        raise InputError("`covariates` needs columns. Add, for example, `covariates: [age, sex]`.")
+    if name in COLUMN_EXAMPLES and name not in controls:
+        raise InputError(f"`{name}` needs columns. Add, for example, `{COLUMN_EXAMPLES[name]}`.")
     shared = {"random_state": config.seed, "min_view_size": config.min_view_size, **config.hypergraph.model_dump()}
     return MethodPlan(METHODS[name].estimator.configured(**shared), _grid(name, config), METHODS[name].description)
 
@@ -99,6 +105,7 @@ def _check_applies(estimator: Method, name: str, task: TaskPlan) -> None:
     if not covered.all():
         splits = {repeat: split.among(covered) for repeat, split in task.splits.items()}
         check_training_sets(name, target.rows(covered), splits, "complete cases")
+        check_overlap(name, task.cohort.rows(covered), target.rows(covered), splits)
 
 
 def _grid(method: str, config: Config) -> dict[str, list[Any]]:

@@ -34,7 +34,7 @@ def outline(plan: Plan, more_packages: Sequence[str] = ()) -> Outline:
     packages = [*REPORTED_PACKAGES, *more_packages]
     return Outline(
         simulated=any(cohort.subjects.simulated for cohort in plan.cohorts.values()),
-        n_subjects=len(plan.cohort.subjects.ids),
+        n_subjects=plan.cohort.people.who.nunique(),
         modalities=modality_counts(plan),
         methods=methods,
         atlases=plan.atlases,
@@ -45,12 +45,12 @@ def outline(plan: Plan, more_packages: Sequence[str] = ()) -> Outline:
 
 
 def _shareable(settings: Any) -> Any:
-    """Files go by their names alone, as a folder can give away a person or a site, and IDs by their count."""
+    """Files go by their names alone, as a folder can give away a person or a site.
+
+    IDs go by their count. So do the values of `where`, which may be record numbers.
+    """
     if isinstance(settings, dict):
-        return {
-            key: len(value) if key in ("exclude_subjects", "accept_subjects") else _shareable(value)
-            for key, value in settings.items()
-        }
+        return {key: _counted(key, value) for key, value in settings.items()}
     if isinstance(settings, list | tuple):
         return [_shareable(item) for item in settings]
     if isinstance(settings, Path | GivenFrame):
@@ -58,3 +58,11 @@ def _shareable(settings: Any) -> Any:
     if isinstance(settings, str) and settings.endswith(IMAGE_SUFFIXES):
         return Path(settings).name
     return settings if isinstance(settings, str | int | float | None) else str(settings)
+
+
+def _counted(key: str, value: Any) -> Any:
+    if key in ("exclude_subjects", "accept_subjects") and isinstance(value, list):
+        return len(value)
+    if key == "where" and isinstance(value, dict) and all(isinstance(values, list) for values in value.values()):
+        return {column: f"{len(values)} values" for column, values in value.items()}
+    return _shareable(value)

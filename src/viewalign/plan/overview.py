@@ -1,5 +1,6 @@
 """The plan in counts, as `viewalign check` prints it."""
 
+import numpy as np
 import pandas as pd
 
 from viewalign.core.target import Target
@@ -8,32 +9,37 @@ from viewalign.plan.study import Plan
 
 def modality_counts(plan: Plan) -> pd.DataFrame:
     """Each modality's numbers of subjects and features."""
-    rows = [(name, len(each.subjects), len(each.feature_names)) for name, each in plan.cohort.modalities.items()]
+    cohort = plan.cohort
+    rows = [(name, cohort.people.who[has].nunique(), cohort.widths[name]) for name, has in cohort.has.items()]
     return pd.DataFrame(rows, columns=["modality", "subjects", "features"])
 
 
 def describe(plan: Plan) -> str:
     """The text of `viewalign check`."""
     subjects = plan.cohort.subjects
-    labels = pd.Series(subjects.labels, name="label").replace("", "(unknown)")
+    people = plan.cohort.people.who.nunique()
+    rows = f", in {len(subjects.ids)} rows" if people < len(subjects.ids) else ""
+    labels = pd.Series(subjects.labels, subjects.ids, name="label").replace("", "(unknown)")
     parts = [
-        f"{len(subjects.ids)} {'simulated subjects' if subjects.simulated else 'subjects'}",
-        _text(labels.value_counts().sort_index().reset_index(name="subjects")),
+        f"{people} {'simulated subjects' if subjects.simulated else 'subjects'}{rows}",
+        _text(plan.cohort.people.who.groupby(labels).nunique().reset_index(name="subjects")),
         _text(modality_counts(plan)),
     ]
     for name, task in plan.tasks.items():
         sample = task.sample
         left_out = "".join(f"; {count} left out ({reason})" for reason, count in sample.left_out.items())
-        parts.append(f"Task {name}: {_counts(sample.target)}{left_out}")
+        parts.append(f"Task {name}: {_counts(sample.target, sample.people)}{left_out}")
         parts += [_text(sample.pattern_counts(sample.patterns)), _text(sample.view_counts())]
     if plan.external:
-        parts += [f"External cohort, {job.task}: {_counts(job.target)}" for job in plan.external.validations]
+        parts += [
+            f"External cohort, {job.task}: {_counts(job.target, job.people)}" for job in plan.external.validations
+        ]
     parts.append(f"Methods: {', '.join(name for name, method in plan.methods.items() if method.tasks)}")
     return "\n\n".join(parts + [f"Note: {note}" for note in plan.notes])
 
 
-def _counts(target: Target) -> str:
-    return ", ".join(f"{count} {name}" for name, count in target.counts.items())
+def _counts(target: Target, people: np.ndarray) -> str:
+    return ", ".join(f"{count} {name}" for name, count in target.counts(people).items())
 
 
 def _text(table: pd.DataFrame) -> str:

@@ -8,58 +8,96 @@ import pandas as pd
 from viewalign.config.schema import Config
 from viewalign.core.errors import InputError, listing
 from viewalign.core.folds import Split, draw_folds
+from viewalign.core.notes import Note
 from viewalign.core.target import Target
+from viewalign.plan.cohort import CohortPlan
 from viewalign.readers.splits import Splits
-from viewalign.readers.subjects import Subjects
+
+FEWEST_GROUPS = 3  # one held out, one to train on, and one to choose settings by
 
 
 class Protocol:
-    """How the `subjects` are divided, by the `config`'s settings."""
+    """How the `cohort` is divided, by the `config`'s settings. `notes` gathers what the user should know of that."""
 
-    def __init__(self, config: Config, subjects: Subjects) -> None:
+    def __init__(self, config: Config, cohort: CohortPlan) -> None:
+        subjects = cohort.subjects
+        self.notes: list[Note] = []
         self._settings = config.evaluation
         self._seed = config.seed
+        self._people = cohort.people
         self._given = Splits(self._settings.splits, subjects) if self._settings.splits else None
         self._groups = None
         if self._settings.group:
-            self._groups = subjects.table.categories(self._settings.group).set_axis(subjects.ids)
+            stated = subjects.table.categories(self._settings.group).set_axis(subjects.ids)
+            self._groups = stated.replace("", None).groupby(cohort.people.who).transform("first").fillna("")
+            moved = stated.index[(stated != self._groups) & (stated != "")].tolist()
+            if moved:
+                text = f"{len(moved)} rows count as having the {self._settings.group} of their person's first row."
+                self.notes.append(Note(text, moved))
+
+    def people(self, subjects: np.ndarray) -> np.ndarray | None:
+        """Who these rows are; None if each is someone else."""
+        who = self._people.of(subjects)
+        return who if len(set(who)) < len(who) else None
+
+    def groups(self, subjects: np.ndarray) -> np.ndarray | None:
+        """These rows' values of `evaluation.group`, with "" for none."""
+        return None if self._groups is None else self._groups[subjects].to_numpy(str)
 
     def splits(self, name: str, subjects: np.ndarray, target: Target) -> dict[int, Split]:
         """By repeat, for the `subjects` of the task called `name`, whose outcome is `target`."""
-        groups = self._groups_of(name, subjects)
+        groups, people = self.groups(subjects), self.people(subjects)
+        if groups is not None:
+            self._check_groups(name, subjects, groups)
         if self._given:
             repeats = self._given.folds(name, subjects)
             if groups is not None:
-                self._check_groups_are_whole(repeats, groups)
+                self._refuse_divided(repeats, groups, str(self._settings.group))
+            if people is not None:
+                repeats = self._with_whole_people(name, repeats, people)
         else:
-            repeats = self._draw(name, target, groups)
+            repeats = self._draw(name, target, groups, people)
+        together = people if groups is None else groups
         return {
-            repeat: Split(folds, self._settings.inner_folds, [self._seed, repeat], groups)
+            repeat: Split(folds, self._settings.inner_folds, [self._seed, repeat], together)
             for repeat, folds in repeats.items()
         }
 
-    def _groups_of(self, name: str, subjects: np.ndarray) -> np.ndarray | None:
-        if self._groups is None:
-            return None
-        groups = self._groups[subjects].to_numpy(str)
+    def _check_groups(self, name: str, subjects: np.ndarray, groups: np.ndarray) -> None:
+        column = self._settings.group
         if (groups == "").any():
-            raise InputError(f"{listing(subjects[groups == ''])} of {name!r} have no {self._settings.group}.")
-        if len(set(groups)) < 3:
+            raise InputError(f"{listing(subjects[groups == ''])} of {name!r} have no {column}.")
+        if len(set(groups)) < FEWEST_GROUPS:
             raise InputError(
-                f"{name!r} has {len(set(groups))} values of {self._settings.group}; outer and inner folds need 3."
+                f"{name!r} has {len(set(groups))} values of {column}; outer and inner folds need {FEWEST_GROUPS}."
             )
-        return groups
 
-    def _check_groups_are_whole(self, repeats: Mapping[int, np.ndarray], groups: np.ndarray) -> None:
+    def _refuse_divided(self, repeats: Mapping[int, np.ndarray], units: np.ndarray, what: str) -> None:
         for repeat, folds in repeats.items():
-            spread = pd.Series(folds).groupby(groups).nunique()
+            spread = pd.Series(folds).groupby(units).nunique()
             if spread.max() > 1:
                 raise InputError(
-                    f"{self._settings.splits}: repeat {repeat} divides {self._settings.group} "
-                    f"{listing(spread.index[spread > 1])} between folds."
+                    f"{self._settings.splits}: repeat {repeat} divides {what} {listing(spread.index[spread > 1])} "
+                    "between folds."
                 )
 
-    def _draw(self, name: str, target: Target, groups: np.ndarray | None) -> dict[int, np.ndarray]:
+    def _with_whole_people(
+        self, name: str, repeats: dict[int, np.ndarray], people: np.ndarray
+    ) -> dict[int, np.ndarray]:
+        """The user's folds may not divide the people whom they name. Those whom we found are put together."""
+        if self._people.stated:
+            self._refuse_divided(repeats, people, "the person of")
+        whole = {
+            repeat: pd.Series(folds).groupby(people).transform("first").to_numpy() for repeat, folds in repeats.items()
+        }
+        moved = np.any([whole[repeat] != folds for repeat, folds in repeats.items()], axis=0).sum()
+        if moved:
+            self.notes.append(Note(f"{name}: {moved} rows of the given splits are moved to their person's first fold."))
+        return whole
+
+    def _draw(
+        self, name: str, target: Target, groups: np.ndarray | None, people: np.ndarray | None
+    ) -> dict[int, np.ndarray]:
         n_folds = self._settings.folds
         if groups is not None:
             n_groups = len(set(groups))
@@ -70,13 +108,15 @@ class Protocol:
                     f"{name!r} has {n_groups} values of {self._settings.group}, too few for {n_folds} folds. "
                     "Lower evaluation.folds, or set `leave_one_group_out: true`."
                 )
-        if target.smallest_class < n_folds:
+        smallest = min(target.counts(people).values())
+        if smallest < n_folds:
             raise InputError(
-                f"task {name!r} has {target.smallest_class} subjects in its smaller class, too few for {n_folds} "
-                "folds. Lower evaluation.folds."
+                f"task {name!r} has {smallest} subjects in its smaller class, too few for {n_folds} folds. Lower "
+                "evaluation.folds."
             )
+        together = people if groups is None else groups
         return {
-            repeat: draw_folds(target.strata, n_folds, [self._seed, repeat], groups)
+            repeat: draw_folds(target.strata, n_folds, [self._seed, repeat], together)
             for repeat in range(1, self._settings.repeats + 1)
         }
 

@@ -12,15 +12,14 @@ from viewalign.core.digests import digest
 from viewalign.core.errors import InputError, listing, suggestion
 from viewalign.core.features import Features
 from viewalign.core.notes import Note
-from viewalign.core.target import Numeric
-from viewalign.plan.cohort import CohortPlan
+from viewalign.core.target import Numeric, Target
+from viewalign.plan.cohort import CohortPlan, adjusting_columns
 from viewalign.plan.protocol import Protocol, check_training_sets
 from viewalign.plan.tasks import TaskPlan
 from viewalign.readers.cells import name_key
 from viewalign.readers.connectomes import read_connectomes
 from viewalign.readers.jobs import ConnectomeFiles
 from viewalign.readers.numbers import read_numbers
-from viewalign.readers.subjects import Subjects
 from viewalign.spectral.embedding_job import EmbeddingJob
 from viewalign.spectral.readout import ReadoutJob, SpectralTarget
 from viewalign.spectral.summary import SpectralSummaryJob
@@ -72,9 +71,9 @@ def plan_spectral(
     }
     settings = settings.model_copy(update=sizes)
 
-    readouts = [job for name, task in tasks.items() for job in _task_readouts(name, task, everyone)]
+    readouts = [job for name, task in tasks.items() for job in _task_readouts(name, task, cohort, everyone)]
     if settings.target:
-        outcome = _numeric_target(settings.target, config, cohort.subjects, everyone)
+        outcome = _numeric_target(settings.target, config, cohort, everyone)
         _refuse_input_as_target(outcome, {name: table for name, table in cohort.features.items() if name in used})
         splits = protocol.splits(outcome.name, outcome.subjects, outcome.target)
         readouts += [ReadoutJob(outcome, repeat, split) for repeat, split in splits.items()]
@@ -83,7 +82,7 @@ def plan_spectral(
 
     outcomes = {job.outcome.name: job.outcome for job in readouts}
     atlas = cohort.images[settings.primary].recipe.atlas if settings.primary in cohort.images else None
-    embeddings = EmbeddingJob.all_of(settings, secondary, config.seed, cohort.confounders)
+    embeddings = EmbeddingJob.all_of(settings, secondary, config.seed, cohort.adjusters)
     summary = SpectralSummaryJob(list(outcomes.values()), settings.primary, atlas)
     return SpectralPlan(settings, embeddings, readouts, summary, notes)
 
@@ -120,18 +119,19 @@ def _possible_sizes(
     return possible
 
 
-def _task_readouts(name: str, task: TaskPlan, everyone: np.ndarray) -> list[ReadoutJob]:
+def _task_readouts(name: str, task: TaskPlan, cohort: CohortPlan, everyone: np.ndarray) -> list[ReadoutJob]:
     kept = np.isin(task.sample.subjects, everyone)
-    outcome = SpectralTarget(name, task.sample.subjects[kept], task.sample.target.rows(kept))
+    outcome = _outcome(name, task.sample.subjects[kept], task.sample.target.rows(kept), cohort)
     splits = {repeat: split.among(kept) for repeat, split in task.splits.items()}
     check_training_sets(name, outcome.target, splits, "subjects with the primary input")
     return [ReadoutJob(outcome, repeat, split) for repeat, split in splits.items()]
 
 
-def _numeric_target(name: str, config: Config, subjects: Subjects, everyone: np.ndarray) -> SpectralTarget:
+def _numeric_target(name: str, config: Config, cohort: CohortPlan, everyone: np.ndarray) -> SpectralTarget:
+    subjects = cohort.subjects
     column, evaluation = subjects.table.column(name), config.evaluation
-    if column in map(subjects.table.column, config.regress_out):
-        raise InputError(f"the target {column!r} is also an input, under regress_out.")
+    if column in (subjects.table.column(each) for names in adjusting_columns(config).values() for each in names):
+        raise InputError(f"the target {column!r} is also an input, under regress_out or harmonize.")
     if column in config.tasks:
         raise InputError(f"the target {column!r} has the same name as a task.")
     values = read_numbers(subjects.table, [column])[0][column].set_axis(subjects.ids)[everyone].dropna()
@@ -141,7 +141,11 @@ def _numeric_target(name: str, config: Config, subjects: Subjects, everyone: np.
             f"the target {column!r} has {values.nunique()} different values in {len(values)} subjects; "
             f"these folds need 3 values and {fewest} subjects."
         )
-    return SpectralTarget(column, values.index.to_numpy(str), Numeric(values.to_numpy()))
+    return _outcome(column, values.index.to_numpy(str), Numeric(values.to_numpy()), cohort)
+
+
+def _outcome(name: str, subjects: np.ndarray, target: Target, cohort: CohortPlan) -> SpectralTarget:
+    return SpectralTarget(name, subjects, cohort.people.of(subjects), target, cohort.among(subjects).unwanted)
 
 
 def _refuse_input_as_target(outcome: SpectralTarget, inputs: Mapping[str, Features]) -> None:

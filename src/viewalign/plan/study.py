@@ -12,10 +12,11 @@ from viewalign.core.notes import Note
 from viewalign.imaging.recipe import AtlasSource
 from viewalign.plan.cohort import CohortPlan, plan_cohort
 from viewalign.plan.external import SUFFIX, ExternalPlan, plan_external
-from viewalign.plan.leaks import refuse_copies_of_the_outcome
+from viewalign.plan.leaks import check_codes, check_kept_column
 from viewalign.plan.methods import MethodPlan, plan_methods
 from viewalign.plan.origin import Origin
 from viewalign.plan.protocol import Protocol
+from viewalign.plan.sites import site_columns
 from viewalign.plan.spectral import SpectralPlan, plan_spectral
 from viewalign.plan.tasks import TaskPlan, plan_task
 from viewalign.readers.columns import column_features, read_column
@@ -25,13 +26,20 @@ MOST_VALUES = 30_000_000
 
 @dataclass(frozen=True)
 class Plan:
-    """A study whose inputs have all been read and checked. `covariates` are what the control of that name sees."""
+    """A study whose inputs have all been read and checked.
+
+    Attributes
+    ----------
+    controls : what each control that sees columns of the subjects table sees.
+    own_notes : those that belong to no part of the plan.
+    """
 
     config: Config
     cohort: CohortPlan
     tasks: dict[str, TaskPlan]
     methods: dict[str, MethodPlan]
-    covariates: Features | None
+    controls: dict[str, Features]
+    own_notes: list[Note]
     spectral: SpectralPlan | None
     external: ExternalPlan | None
 
@@ -49,7 +57,7 @@ class Plan:
     def notes(self) -> list[Note]:
         """All that the user should know about their data, short of an error."""
         used = [label for task in self.config.tasks.values() for label in task.labels]
-        notes = self.cohort.subjects.stray_labels(used) + self.cohort.notes
+        notes = self.cohort.subjects.stray_labels(used) + self.cohort.notes + self.own_notes
         notes += [note for task in self.tasks.values() for note in task.notes]
         notes += [note for method in self.methods.values() for note in method.notes]
         if self.spectral:
@@ -68,18 +76,26 @@ def plan_study(config: Config, origin: Origin) -> Plan:
             f"{MOST_VALUES:,} values."
         )
     subjects = cohort.subjects
-    described = {name: read_column(subjects, name) for name in [*config.covariates, *config.subgroups]}
+    sites = site_columns(config)[:1]
+    described = {name: read_column(subjects, name) for name in [*config.covariates, *config.subgroups, *sites]}
     columns = pd.DataFrame(described, index=subjects.ids)
-    covariates = column_features(subjects, config.covariates) if config.covariates else None
-    protocol = Protocol(config, subjects)
+    controls = {"covariates": column_features(subjects, config.covariates)} if config.covariates else {}
+    if sites:
+        controls["site"] = Features.from_frame(pd.get_dummies(columns[sites[0]]))
+    protocol = Protocol(config, cohort)
     with within(origin.name):
+        subjects.require_labels(config.adjust_on, "adjust_on")
         tasks = {name: plan_task(name, config, cohort, columns, protocol) for name in config.tasks}
-        methods = plan_methods(config, tasks, origin.folder)
-    for table in cohort.tables.values():
+        methods = plan_methods(config, tasks, list(controls), origin.folder)
         for task in tasks.values():
-            refuse_copies_of_the_outcome(table, task.sample)
+            for column in config.harmonize.keep if config.harmonize else ():
+                check_kept_column(column, subjects, task.sample)
+    notes = []
+    for name, task in tasks.items():
+        for table in cohort.tables.values():
+            notes += check_codes(table, name, task.sample)
     with within(f"{origin.name}: spectral"):
         spectral = plan_spectral(config, cohort, tasks, protocol) if config.spectral else None
     with within(f"{origin.name}: external"):
-        external = plan_external(config, cohort, methods, origin) if config.external else None
-    return Plan(config, cohort, tasks, methods, covariates, spectral, external)
+        external = plan_external(config, cohort, tasks, methods, origin) if config.external else None
+    return Plan(config, cohort, tasks, methods, controls, protocol.notes + notes, spectral, external)

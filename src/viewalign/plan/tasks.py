@@ -2,19 +2,22 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from viewalign.config.schema import Config
+from viewalign.core.cohort import Cohort
 from viewalign.core.errors import InputError
 from viewalign.core.folds import Split
 from viewalign.core.notes import Note
 from viewalign.core.views import View, find_views, view_name
 from viewalign.evaluation.sample import Sample
 from viewalign.plan.cohort import CohortPlan
+from viewalign.plan.confounders import adjustment_notes, check_overlap, task_cohort
 from viewalign.plan.protocol import Protocol, check_training_sets
+from viewalign.plan.sites import site_columns
 from viewalign.readers.outcomes import read_outcome
 
 MOST_SUBJECTS = 10_000
@@ -22,9 +25,10 @@ MOST_SUBJECTS = 10_000
 
 @dataclass(frozen=True)
 class TaskPlan:
-    """Who is in a task (`sample`), its `splits` by repeat, and `notes` for the user."""
+    """Who is in a task (`sample`), those subjects as a `cohort`, its `splits` by repeat, and `notes` for the user."""
 
     sample: Sample
+    cohort: Cohort
     splits: dict[int, Split]
     notes: list[Note]
 
@@ -49,23 +53,37 @@ def plan_task(name: str, config: Config, cohort: CohortPlan, columns: pd.DataFra
     }
     reasons = outcome.left_out | unmeasured
     reason = np.select(list(reasons.values()), list(reasons), "")
+    target = outcome.target.rows(rows)
+    if config.adjust_on:
+        target = replace(target, reference=subjects.labelled(config.adjust_on)[rows])
+    members = task_cohort(subjects.ids[rows], config, cohort, protocol)
     sample = Sample(
-        subjects=subjects.ids[rows],
-        target=outcome.target.rows(rows),
+        subjects=members.subjects,
+        people=cohort.people.of(members.subjects),
+        groups=members.groups,
+        target=target,
         has={modality: mask[rows] for modality, mask in has.items()},
-        views={view_name(view): np.searchsorted(rows, members) for view, members in views.items()},
-        left_out=dict(Counter(reason[reason != ""].tolist())),
+        views={view_name(view): np.searchsorted(rows, inside) for view, inside in views.items()},
+        left_out=_people_left_out(reason, cohort.people.who),
         columns=columns.iloc[rows].reset_index(drop=True),
         subgroups=config.subgroups,
+        site=next(iter(site_columns(config)), None),
     )
-    splits = protocol.splits(name, sample.subjects, sample.target)
-    check_training_sets(name, sample.target, splits)
-    notes = []
+    splits = protocol.splits(name, sample.subjects, target)
+    check_training_sets(name, target, splits)
+    check_overlap(name, members, target, splits)
+    notes = adjustment_notes(name, members, target, splits)
     for text in unmeasured:
         ids = subjects.ids[reason == text].tolist()
         if ids:
             notes.append(Note(f"{name}: {len(ids)} subjects are left out ({text}).", ids))
-    return TaskPlan(sample, splits, notes + _weaknesses(name, sample, splits))
+    return TaskPlan(sample, members, splits, notes + _weaknesses(name, sample, splits))
+
+
+def _people_left_out(reason: np.ndarray, who: pd.Series) -> dict[str, int]:
+    """Those who have no row in the task, each by their first row's `reason`."""
+    by_person = pd.Series(reason, who.index)[~who.isin(who[reason == ""]) & ~who.duplicated()]
+    return dict(Counter(by_person))
 
 
 def _views(name: str, config: Config, has: Mapping[str, np.ndarray]) -> dict[View, np.ndarray]:
@@ -101,5 +119,5 @@ def _weaknesses(name: str, sample: Sample, splits: Mapping[int, Split]) -> list[
     folds = [sample.target.rows(split.folds == fold) for split in splits.values() for fold in split.numbers]
     lopsided = sum(not fold.varies for fold in folds)
     if lopsided:
-        notes.append(Note(f"{name}: {lopsided} folds hold one class, and are left out of the mean AUC and BAC."))
+        notes.append(Note(f"{name}: {lopsided} folds hold one class, and are left out of the mean AUC."))
     return notes

@@ -1,12 +1,13 @@
 """All that a study computes from its features. The workflow and `run_study` carry out these same jobs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from viewalign.core.cohort import Cohort
 from viewalign.evaluation.jobs import CrossValidationJob, PermutationJob, Setup
 from viewalign.evaluation.split_table import SplitsJob
 from viewalign.evaluation.summary import StatisticsJob
 from viewalign.models.base import HypergraphMethod
+from viewalign.models.pipeline import shares_preprocessing
 from viewalign.models.registry import CONTROLS
 from viewalign.models.vahl.caching import HypergraphJob
 from viewalign.plan.final_models import training_jobs
@@ -46,7 +47,7 @@ def list_work(plan: Plan) -> Work:
     methods = [_method_work(plan, name, task) for name, method in plan.methods.items() for task in method.tasks]
     samples = {name: task.sample for name, task in plan.tasks.items()}
     complete_cases = [name for name, method in plan.methods.items() if method.estimator.complete_cases_only]
-    statistics = StatisticsJob(samples, complete_cases) if samples else None
+    statistics = StatisticsJob(samples, list(plan.cohort.modalities), complete_cases, CONTROLS) if samples else None
     return Work(splits, methods, statistics, training_jobs(plan), plan.external.validations if plan.external else [])
 
 
@@ -55,18 +56,18 @@ def _method_work(plan: Plan, name: str, task_name: str) -> MethodWork:
     sample = task.sample
     estimator = method.estimator.configured(views=sample.view_modalities)
     hypergraphs = []
-    if isinstance(estimator, HypergraphMethod):
+    if isinstance(estimator, HypergraphMethod) and shares_preprocessing(estimator, task.cohort, sample.target):
         for view, members in estimator.hypergraph_views(sample.has).items():
             cohort = plan.cohort.among(sample.subjects[members])
             hypergraphs.append(HypergraphJob(task_name, view, cohort, estimator.hypergraph_builder()))
 
-    cohort = Cohort(sample.subjects) if name in CONTROLS else plan.cohort.among(sample.subjects)
-    modalities = list(plan.cohort.modalities)
-    if name == "covariates":
-        assert plan.covariates
-        cohort, modalities = cohort.with_features({name: plan.covariates}), []
+    cohort, target, modalities = task.cohort, sample.target, list(plan.cohort.modalities)
+    if name in CONTROLS:  # they show what could be gained, and so are not adjusted
+        cohort, target = Cohort(sample.subjects), replace(target, reference=None)
+    if name in plan.controls:
+        cohort, modalities = cohort.with_features({name: plan.controls[name]}), []
     views = [job.view for job in hypergraphs]
-    setup = Setup(task_name, name, estimator, method.grid, cohort, sample.target, modalities, views)
+    setup = Setup(task_name, name, estimator, method.grid, cohort, target, modalities, views)
 
     is_primary = name == next(iter(plan.methods))
     shuffles = list(range(plan.config.evaluation.permutations)) if is_primary else []

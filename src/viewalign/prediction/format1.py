@@ -49,7 +49,7 @@ def _description(old: Node) -> Node:
         classes=old["classes"],
         id_column=old["id_column"],
         inputs={"named": {name: _recipe(recipe) for name, recipe in old["inputs"].items()}},
-        confounders=_recipe(old["covariates"]) if old["covariates"] else None,
+        adjusters={"named": {"confounders": _recipe(old["covariates"])} if old["covariates"] else {}},
         simulated=old["simulated"],
     )
 

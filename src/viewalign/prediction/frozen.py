@@ -14,7 +14,6 @@ from viewalign.models.pipeline import Pipeline
 from viewalign.models.plus.learners import LinearLearner
 from viewalign.models.plus.model import PlusModel
 from viewalign.prediction.inputs import ImageRecipe, TableRecipe, conformed
-from viewalign.prediction.results import FeatureWeights
 
 MOST_FEATURES_NAMED = 5
 
@@ -29,7 +28,7 @@ class Description:
     classes : the negative one's name, then the positive one's.
     id_column : that of the study's subjects table.
     inputs : for each modality, how its features are made.
-    confounders : the same for the columns of `regress_out`, if there were any.
+    adjusters : the same for what preprocessing needs of the subjects table, under the names that `Cohort.of` takes.
     simulated : whether it was trained on made-up subjects.
     """
 
@@ -37,7 +36,7 @@ class Description:
     classes: Sequence[str]
     id_column: str
     inputs: Mapping[str, TableRecipe | ImageRecipe]
-    confounders: TableRecipe | None
+    adjusters: Mapping[str, TableRecipe]
     simulated: bool
 
 
@@ -50,10 +49,10 @@ class FrozenModel:
     images: Mapping[str, Volume]
 
     def score(
-        self, subjects: np.ndarray, features: Mapping[str, Features], confounders: Features | None
+        self, subjects: np.ndarray, features: Mapping[str, Features], adjusters: Mapping[str, Features]
     ) -> pd.DataFrame:
         """One row for each of `subjects`, from any of the model's modalities. With none that it can use, no score."""
-        cohort, model = self._cohort(subjects, features, confounders), self.pipeline.estimator
+        cohort, model = self._cohort(subjects, features, adjusters), self.pipeline.estimator
         prediction, X = self.pipeline.predict(cohort), self.pipeline.preprocessing.apply(cohort)
         assert prediction.probability is not None
         used, names = model.used(X), np.array(model.names)
@@ -81,7 +80,7 @@ class FrozenModel:
         rows = [(name, feature) for name, recipe in inputs.items() for feature in sorted(recipe.features)]
         return pd.DataFrame(rows, columns=["modality", "feature"])
 
-    def weights(self) -> FeatureWeights:
+    def weights(self) -> pd.DataFrame:
         """Each feature's slope in the linear model of its own modality."""
         model = self.pipeline.estimator
         slopes = np.zeros(len(model.modality))
@@ -89,15 +88,17 @@ class FrozenModel:
             linear = branch.learners.get("linear")
             if len(branch.modalities) == 1 and isinstance(linear, LinearLearner):
                 slopes[model.modality == branch.modalities[0]] = linear.slopes
-        return FeatureWeights(self.description.task, self.features.assign(weight=slopes))
+        return self.features.assign(weight=slopes)
 
-    def _cohort(self, subjects: np.ndarray, features: Mapping[str, Features], confounders: Features | None) -> Cohort:
+    def _cohort(
+        self, subjects: np.ndarray, features: Mapping[str, Features], adjusters: Mapping[str, Features]
+    ) -> Cohort:
         given = {}
         for name, recipe in self.description.inputs.items():
             nobody = Features(subjects[:0], np.array(recipe.features), np.empty((0, len(recipe.features))))
             given[name] = conformed(features.get(name, nobody), recipe.features, name)
-        if self.description.confounders is None:
-            return Cohort(subjects).with_features(given)
-        assert confounders
-        values = conformed(confounders, self.description.confounders.features, "The subjects table").rows(subjects)
-        return Cohort(subjects, confounders=values).with_features(given)
+        columns = {
+            role: conformed(adjusters[role], recipe.features, "The subjects table")
+            for role, recipe in self.description.adjusters.items()
+        }
+        return Cohort.of(subjects, columns).with_features(given)

@@ -48,7 +48,7 @@ class Model:
         tables : dict or None, default=None
             For any of the model's modalities, a data frame indexed by subject ID or a file, laid out as in the study.
         subjects : data frame, path or None, default=None
-            The columns of `regress_out`, and the intracranial volumes, if the model needs them.
+            The columns of `regress_out` and `harmonize`, and the intracranial volumes, if the model needs them.
         images : dict or None, default=None
             For any modality that was trained on images, a path with {subject} where the ID goes.
 

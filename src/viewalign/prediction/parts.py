@@ -12,6 +12,7 @@ from viewalign.models.plus.model import Branch, Calibration, PlusModel
 from viewalign.prediction.frozen import Description, FrozenModel
 from viewalign.prediction.inputs import ImageRecipe, TableRecipe
 from viewalign.preprocessing.adjustment import Adjustment
+from viewalign.preprocessing.combat import ComBat
 from viewalign.preprocessing.ranks import Ranks
 from viewalign.preprocessing.scaling import Scaling
 from viewalign.preprocessing.steps import Preprocessing
@@ -27,7 +28,7 @@ class Part:
 
 PARTS = {
     "model": Part(FrozenModel, "description", "pipeline", "images"),
-    "description": Part(Description, "task", "classes", "id_column", "inputs", "confounders", "simulated"),
+    "description": Part(Description, "task", "classes", "id_column", "inputs", "adjusters", "simulated"),
     "table": Part(TableRecipe, "features", "columns", "id", "where", "missing", "categorical", "ratios", "divide_by"),
     "images": Part(
         ImageRecipe,
@@ -48,6 +49,7 @@ PARTS = {
     "pipeline": Part(Pipeline, "preprocessing", "estimator"),
     "preprocessing": Part(Preprocessing, "steps"),
     "linear_adjustment": Part(Adjustment, "scaling", "slopes"),
+    "combat": Part(ComBat, "scaling", "centre", "slopes", "shifts", "scales"),
     "z_scores": Part(Scaling, "centre", "factor"),
     "ranks": Part(Ranks, "knots", "levels", "far"),
     "fused_branches": Part(

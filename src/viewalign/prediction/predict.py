@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from viewalign.core.cohort import Cohort
 from viewalign.core.errors import InputError, listing, suggestion
 from viewalign.core.features import Features
 from viewalign.core.frames import GivenFrame
@@ -30,9 +31,9 @@ def predict(
     """
     description = frozen.description
     recipes = _image_recipes(description, tables, images)
-    confounders, head_sizes = _subject_columns(description, recipes, subjects_table)
+    adjusters, head_sizes = _subject_columns(description, recipes, subjects_table)
     features = {name: description.inputs[name].read(given, description.id_column) for name, given in tables.items()}
-    listed = [table for table in (confounders, *head_sizes.values()) if table]
+    listed = [*adjusters.values(), *head_sizes.values()]
     known = [subject for table in (*listed, *features.values()) for subject in table.subjects.tolist()]
     scans = {name: scans_by_id(name, pattern, known) for name, pattern in images.items()}
 
@@ -53,13 +54,21 @@ def predict(
         for name, records in scanner.measure(scans).items():
             features[name], flags = scanner.features(name, records, volumes.get(name))
             notes += flags
-    if confounders:
-        confounders = _respelt(confounders, spelling)
-        gaps = np.isnan(confounders.rows(subjects)).any(axis=1)
-        if gaps.any():
-            notes.append(Note("Some subjects lack a covariate, which counts as average.", subjects[gaps].tolist()))
-    table = frozen.score(subjects, features, confounders)
-    return table, notes + _cautions(table, description.simulated)
+    adjusters = {role: _respelt(columns, spelling) for role, columns in adjusters.items()}
+    table = frozen.score(subjects, features, adjusters)
+    return table, notes + _adjustment_notes(Cohort.of(subjects, adjusters)) + _cautions(table, description.simulated)
+
+
+def _adjustment_notes(cohort: Cohort) -> list[Note]:
+    found = {}
+    covariates = [part for part in (cohort.confounders, cohort.kept) if part is not None]
+    if covariates:
+        found["lack a covariate, which counts as average"] = np.isnan(np.hstack(covariates)).any(axis=1)
+    if cohort.sites is not None:
+        found["are of no site that the model knows, and are not harmonised"] = ~(cohort.sites == 1).any(axis=1)
+    return [
+        Note(f"Some subjects {text}.", cohort.subjects[mask].tolist()) for text, mask in found.items() if mask.any()
+    ]
 
 
 def _image_recipes(
@@ -82,19 +91,19 @@ def _image_recipes(
 
 def _subject_columns(
     description: Description, recipes: Mapping[str, ImageRecipe], given: Given | None
-) -> tuple[Features | None, dict[str, Features]]:
-    """The confounders, and the intracranial volumes of each modality that needs them."""
+) -> tuple[dict[str, Features], dict[str, Features]]:
+    """What preprocessing needs, and the intracranial volumes of each modality that needs them."""
     head_sizes = {name: TableRecipe([recipe.icv], [recipe.icv]) for name, recipe in recipes.items() if recipe.icv}
     if given is None:
-        needed = [column for each in (*head_sizes.values(), description.confounders) if each for column in each.columns]
+        needed = [column for each in (*head_sizes.values(), *description.adjusters.values()) for column in each.columns]
         if needed:
             raise InputError(
-                f"This model needs {listing(needed)} for each subject. Give a table of them with --subjects, or as "
+                f"This model needs {listing(dict.fromkeys(needed))} for each subject. Give a table of them with --subjects, or as "
                 "`subjects` in Python."
             )
-        return None, {}
-    confounders = description.confounders.read(given, description.id_column) if description.confounders else None
-    return confounders, {name: recipe.read(given, description.id_column) for name, recipe in head_sizes.items()}
+        return {}, {}
+    adjusters = {role: recipe.read(given, description.id_column) for role, recipe in description.adjusters.items()}
+    return adjusters, {name: recipe.read(given, description.id_column) for name, recipe in head_sizes.items()}
 
 
 def _respelt(features: Features, spelling: Mapping[str, str]) -> Features:

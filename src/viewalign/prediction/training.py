@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from viewalign.core.cohort import Cohort
+from viewalign.core.disclosure import shareable_columns
 from viewalign.core.features import Features
 from viewalign.core.target import Target
 from viewalign.imaging.volume import load_volume
 from viewalign.models.base import Method
 from viewalign.models.pipeline import fit_pipeline
 from viewalign.prediction.frozen import Description, FrozenModel
+from viewalign.prediction.results import FeatureWeights
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class TrainingJob:
     ----------
     description : of the model.
     method : vahl_plus, as the study configures it.
-    cohort, target, groups : the task's subjects without their features, their outcome, and their groups.
+    cohort, target : the task's subjects without their features, and their outcome.
     image_files : copied into the model, under the names that the description uses for them.
     """
 
@@ -31,11 +31,12 @@ class TrainingJob:
     method: Method
     cohort: Cohort
     target: Target
-    groups: np.ndarray | None
     image_files: Mapping[str, Path]
 
-    def run(self, features: Mapping[str, Features]) -> FrozenModel:
-        """`features` has every modality of the description."""
+    def run(self, features: Mapping[str, Features]) -> tuple[FrozenModel, FeatureWeights]:
+        """The model, and those of its weights that may be shared. `features` has every modality of the description."""
         cohort = self.cohort.with_features({name: features[name] for name in self.description.inputs})
         images = {name: load_volume(path)[0] for name, path in self.image_files.items()}
-        return FrozenModel(self.description, fit_pipeline(self.method, cohort, self.target, self.groups), images)
+        frozen = FrozenModel(self.description, fit_pipeline(self.method, cohort, self.target), images)
+        shown = shareable_columns(cohort.X, cohort.subjects if cohort.people is None else cohort.people)
+        return frozen, FeatureWeights(self.description.task, frozen.weights()[shown])

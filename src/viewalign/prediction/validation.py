@@ -9,22 +9,45 @@ import pandas as pd
 from viewalign.core.features import Features
 from viewalign.core.target import Target
 from viewalign.evaluation.external import external_summary
+from viewalign.evaluation.repeats import look_like_repeats
 from viewalign.evaluation.results import ExternalSummary
 from viewalign.prediction.frozen import FrozenModel
+from viewalign.prediction.inputs import conformed
 
 
 @dataclass(frozen=True)
 class ValidationJob:
-    """The second cohort's `subjects` in one `task`, with their `target` and `confounders`, and its `modalities`."""
+    """One `task`'s model on a second cohort, which has these `modalities`.
+
+    Attributes
+    ----------
+    subjects, people, target, adjusters : that cohort's rows in the task, who they are, their outcome, and their columns.
+    training_subjects, training_target : those that the model was fitted on.
+    """
 
     task: str
     modalities: Sequence[str]
     subjects: np.ndarray
+    people: np.ndarray
     target: Target
-    confounders: Features | None
+    adjusters: Mapping[str, Features]
+    training_subjects: np.ndarray
+    training_target: Target
 
-    def run(self, model: FrozenModel, features: Mapping[str, Features]) -> tuple[pd.DataFrame, ExternalSummary]:
+    def run(
+        self, model: FrozenModel, features: Mapping[str, Features], training_features: Mapping[str, Features]
+    ) -> tuple[pd.DataFrame, ExternalSummary]:
         """Each subject's row as `predict` gives it, with their outcome; and the statistics."""
-        table = model.score(self.subjects, features, self.confounders)
+        table = model.score(self.subjects, features, self.adjusters)
         table.insert(1, "y_true", self.target.values)
-        return table, external_summary(self.task, self.target, table)
+        alike = self._look_like_training_subjects(features, training_features)
+        return table, external_summary(self.task, self.target, self.people, table, alike)
+
+    def _look_like_training_subjects(self, theirs: Mapping[str, Features], ours: Mapping[str, Features]) -> bool:
+        both = {}
+        for name in self.modalities:
+            new = conformed(theirs[name], ours[name].names.tolist(), name)
+            both[name] = np.vstack([ours[name].rows(self.training_subjects), new.rows(self.subjects)])
+        people = np.concatenate([self.training_subjects, self.people])
+        strata = np.concatenate([self.training_target.strata, self.target.strata])
+        return look_like_repeats(both, people, strata, judged=np.arange(len(people)) >= len(self.training_subjects))

@@ -8,6 +8,7 @@ import numpy as np
 
 from viewalign.core.cohort import Cohort
 from viewalign.preprocessing.adjustment import Adjustment
+from viewalign.preprocessing.combat import ComBat
 
 
 class Step(Protocol):
@@ -24,11 +25,18 @@ class Preprocessing:
     steps: Sequence[Step]
 
     @classmethod
-    def fit(cls, training: Cohort) -> "Preprocessing":
-        """The steps that the cohort calls for, fitted on all of its subjects."""
-        if training.confounders is None:
-            return cls([])
-        return cls([Adjustment.fit(training.X, training.confounders)])
+    def fit(cls, training: Cohort, reference: np.ndarray | None = None) -> "Preprocessing":
+        """The steps that the cohort calls for: ComBat, and then regression on the confounders.
+
+        With a mask as `reference`, they are fitted on those subjects and on the cohort's outsiders alone.
+        """
+        basis = training if reference is None else training.reference_subjects(reference)
+        steps: list[Step] = []
+        if basis.sites is not None:
+            steps.append(ComBat.fit(basis))
+        if basis.confounders is not None:
+            steps.append(Adjustment.fit(cls(steps).apply(basis), basis.confounders))
+        return cls(steps)
 
     def apply(self, cohort: Cohort) -> np.ndarray:
         """The cohort's features side by side, after every step."""
@@ -39,5 +47,5 @@ class Preprocessing:
 
 
 def preprocess_together(cohort: Cohort) -> np.ndarray:
-    """For transductive methods: fitted on everyone who will be scored too, and so without any label."""
+    """For label-free work: fitted on everyone, those who will be scored included."""
     return Preprocessing.fit(cohort).apply(cohort)

@@ -1,9 +1,12 @@
 """Reading a user's files again inside a job."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from viewalign.config.tables import SubjectsTable, TableModality
+from viewalign.core.digests import digest
+from viewalign.core.errors import changed_meanwhile
 from viewalign.core.features import Features
 from viewalign.readers.connectomes import Connectomes, read_connectomes
 from viewalign.readers.subjects import Subjects
@@ -12,16 +15,20 @@ from viewalign.readers.tabular import read_modality
 
 @dataclass(frozen=True)
 class TableJob:
-    """The modality `name`, from its `source`. `contents` is the digest of the features that the plan found."""
+    """The modality `name`, as `read_modality` reads it. `contents` is the digest of what the plan found."""
 
     name: str
     source: TableModality
     subjects: SubjectsTable
+    reserved: Sequence[str]
     contents: str
 
     def run(self) -> Features:
         """Read the features."""
-        return read_modality(self.name, self.source, Subjects.read(self.subjects)).features
+        features = read_modality(self.name, self.source, Subjects.read(self.subjects), self.reserved).features
+        if digest(features) != self.contents:
+            raise changed_meanwhile(self.source.table)
+        return features
 
 
 @dataclass(frozen=True)
@@ -34,4 +41,7 @@ class ConnectomeFiles:
 
     def read(self) -> Connectomes:
         """Read the matrices."""
-        return read_connectomes(self.path, Subjects.read(self.subjects))[0]
+        connectomes, _ = read_connectomes(self.path, Subjects.read(self.subjects))
+        if digest(connectomes) != self.contents:
+            raise changed_meanwhile(self.path)
+        return connectomes

@@ -43,6 +43,14 @@ class Table:
     cells: pd.DataFrame
     delimiter: str | None
 
+    def has(self, name: str) -> bool:
+        """Whether a column has this name, however it is spelt."""
+        return name_key(name) in map(name_key, self.cells)
+
+    def is_id(self, name: str) -> bool:
+        """Whether this is the name of the ID column."""
+        return name_key(name) == name_key(self.ids.name)
+
     def column(self, name: str) -> str:
         """The file's own spelling of a column's name."""
         found = [name] if name in self.cells else [other for other in self.cells if name_key(other) == name_key(name)]

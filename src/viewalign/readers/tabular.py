@@ -1,6 +1,7 @@
 """A modality's features from a table."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,23 +14,36 @@ from viewalign.core.notes import Note, strangers_note
 from viewalign.readers.cells import name_key
 from viewalign.readers.identifiers import match_ids
 from viewalign.readers.numbers import TRUTH, read_numbers
+from viewalign.readers.person_columns import person_columns
 from viewalign.readers.subjects import SIMULATED_COLUMN, Subjects
 from viewalign.readers.table import Table, read_table, value_key
 
 NUMBER_LIKE = re.compile(r"\W*(\d|inf)")
 DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b")
-DISTINCT_VALUES_OF_ONE_PERSON = 10  # two people do not share this many by chance
+MOST_LEVELS_OF_A_CODE = 10
 MOST_CATEGORIES = 100
 FEWEST_ROWS_TO_JUDGE = 10
 
 
 @dataclass(frozen=True)
 class ModalityTable:
-    """The `features` of those who have any, the `columns` of the `source` that they are from, and `notes` on it."""
+    """One modality, read from a table.
+
+    Attributes
+    ----------
+    source, reserved : what it was read with, as in `read_modality`.
+    features, columns : those of the subjects who have any, and the table's columns that they are from.
+    codes : those columns that have few levels, by subject and as text, with NaN for what is missing.
+    people : by subject, any columns that plainly say who they are.
+    notes : for the user.
+    """
 
     source: TableModality
+    reserved: Sequence[str]
     features: Features
     columns: list[str]
+    codes: pd.DataFrame
+    people: pd.DataFrame
     notes: list[Note]
 
     @property
@@ -43,15 +57,17 @@ class ModalityTable:
         return self.features.names.tolist()
 
 
-def read_modality(name: str, source: TableModality, subjects: Subjects) -> ModalityTable:
-    """The modality `name`, for the cohort's `subjects`."""
+def read_modality(name: str, source: TableModality, subjects: Subjects, reserved: Sequence[str] = ()) -> ModalityTable:
+    """The modality `name`, for the cohort's `subjects`. Columns of the `reserved` names are features only on request."""
     table = read_table(source, subjects.table.ids.name)
-    columns, notes = feature_columns(name, table, source, subjects.label_column)
+    who = person_columns(table)
+    columns, notes = feature_columns(name, table, source, [subjects.label_column, *who], reserved)
     subject_of = match_ids(table.ids.tolist(), subjects.ids.tolist(), source.table)
     known = table.ids.isin(subject_of)
     notes += strangers_note(name, table.ids[~known].tolist())
     ids = table.ids[known].map(subject_of).sort_values()
-    values, limits = feature_values(replace(table, ids=ids, cells=table.cells.loc[ids.index]), source, columns)
+    table = replace(table, ids=ids, cells=table.cells.loc[ids.index])
+    values, limits = feature_values(table, source, columns)
     notes += [
         Note(f"{name}: {count} values of {column} are assay limits (< or >), and count as the limit.")
         for column, count in limits.items()
@@ -61,18 +77,29 @@ def read_modality(name: str, source: TableModality, subjects: Subjects) -> Modal
         raise table.error(f"no subject has a value for {name!r}.")
     if empty.any():
         notes.append(Note(f"{name}: nobody has a value for {listing(values.columns[empty])}."))
-    twins = values[values.duplicated(keep=False)]
-    repeated = ids[twins.index[twins.nunique(axis=1) >= DISTINCT_VALUES_OF_ONE_PERSON]].tolist()
-    if repeated:
-        notes.append(
-            Note(f"{name}: {len(repeated)} subjects have another's very values. Is anyone listed twice?", repeated)
-        )
     features = Features.from_frame(values.set_axis(ids).dropna(how="all"))
-    return ModalityTable(source, features, columns, notes)
+    # Twice the limit, as one level may have several spellings.
+    few = [column for column in columns if table.cells[column].nunique() <= 2 * MOST_LEVELS_OF_A_CODE]
+    codes = _as_text(table, few).replace("", np.nan)
+    codes = codes.loc[:, codes.nunique() <= MOST_LEVELS_OF_A_CODE]
+    return ModalityTable(source, reserved, features, columns, codes, _as_text(table, who), notes)
 
 
-def feature_columns(name: str, table: Table, source: TableModality, label: str) -> tuple[list[str], list[Note]]:
-    """The columns that become features: never the `label` column, a row number or a setting's own column."""
+def _as_text(table: Table, columns: Sequence[str]) -> pd.DataFrame:
+    cells = table.cells[list(columns)].set_axis(table.ids)
+    keys = {text: value_key(text) for text in pd.unique(cells.to_numpy().ravel())}
+    missing = table.missing_keys
+    return cells.map(lambda text: "" if keys[text] in missing else keys[text])
+
+
+def feature_columns(
+    name: str, table: Table, source: TableModality, identifying: Sequence[str], reserved: Sequence[str]
+) -> tuple[list[str], list[Note]]:
+    """The columns that become features, and notes on those that do not.
+
+    `identifying` are the label's column, which is never one, and then any that name the person.
+    """
+    label, barred = identifying[0], {SIMULATED_COLUMN, *map(name_key, identifying)}
     named = {name_key(column) for column in source.columns or ()}
     if name_key(label) in named:
         raise table.error(f"the diagnosis column {label!r} cannot be a feature of {name!r}.")
@@ -83,20 +110,26 @@ def feature_columns(name: str, table: Table, source: TableModality, label: str) 
     unfit = [
         column
         for column in columns
-        if name_key(column) not in named
-        and (name_key(column) in (name_key(label), SIMULATED_COLUMN) or _identifies_rows(table, column))
+        if name_key(column) not in named and (name_key(column) in barred or _identifies_rows(table, column))
     ]
     asked_for = {*table.columns(source.categorical), *(column for column in columns if name_key(column) in named)}
-    words = [
-        column for column in columns if column not in asked_for and column not in unfit and _is_words(table, column)
-    ]
-    columns = [column for column in columns if column not in unfit + words]
+    unasked = [column for column in columns if column not in asked_for and column not in unfit]
+    words = [column for column in unasked if _is_words(table, column)]
+    reserved_keys = set(map(name_key, reserved))
+    otherwise_used = [column for column in unasked if name_key(column) in reserved_keys and column not in words]
+    left_out = {*unfit, *words, *otherwise_used}
+    columns = [column for column in columns if column not in left_out]
     for column in columns:
         if column.startswith("Unnamed: "):
             raise table.error(f"column {int(float(column[9:])) + 1} has values but no name.")
     if not columns and not source.ratios:
-        raise table.error(f"no columns are left for {name!r}.")
-    reasons = {"a label, ID or row number": unfit, "text or dates; list categories under `categorical:`": words}
+        hint = f" To use {listing(otherwise_used)} as features too, name them in `columns:`." if otherwise_used else ""
+        raise table.error(f"no columns are left for {name!r}.{hint}")
+    reasons = {
+        "a label, ID or row number": unfit,
+        "text or dates; list categories under `categorical:`": words,
+        "a covariate, site or group; name it in `columns:` to use it": otherwise_used,
+    }
     return columns, [
         Note(f"{name}: not used as features ({reason}): {listing(left)}.") for reason, left in reasons.items() if left
     ]

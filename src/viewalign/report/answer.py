@@ -1,67 +1,51 @@
-"""The report's opening: how the primary method did, how sure that is, and what to beware of."""
+"""The report's opening table: how the primary method did, and how sure that is."""
 
 from collections.abc import Sequence
 
 import pandas as pd
 
-from viewalign.evaluation.results import LEVEL, TaskSummary
+from viewalign.evaluation.results import LEVEL, ExternalSummary, TaskSummary
 from viewalign.report.exhibit import Exhibit, with_interval
 
-CONTROLS = {"availability": "knowing only which modalities each subject has", "covariates": "the covariates alone"}
-SMALL_CLASS = 20
+STORED_METHOD = "vahl_plus"
 
 
-def answer_table(tasks: Sequence[TaskSummary]) -> Exhibit:
-    """One row a task, with the primary method's headline metrics."""
+def answer_table(tasks: Sequence[TaskSummary], external: Sequence[ExternalSummary]) -> Exhibit:
+    """One row a task, with the primary method's headline metrics; and below it, one for any `external` cohort."""
     numbers, shown = [], []
     for task in tasks:
-        found = task.metrics[task.metrics.method == task.primary].set_index("metric").loc[task.headline]
-        row = {"task": task.name} | dict(zip(task.headline, with_interval(found), strict=True))
-        row[" / ".join(task.scored)] = " / ".join(map(str, task.scored.values()))
-        if task.permutation:
-            found.loc["permutation p", ["method", "mean"]] = task.primary, task.permutation.p
-            row["permutation p"] = f"{task.permutation.p:.2g} ({task.permutation.shuffles} shuffles)".replace(
-                "nan", "n/a"
-            )
-        numbers.append(found.reset_index().assign(task=task.name))
+        found, row = _cross_validated(task)
+        numbers.append(found)
         shown.append(row)
+        for cohort in external:
+            if cohort.task == task.name and cohort.metrics is not None:
+                found = cohort.metrics.set_index("metric").loc[task.headline]
+                shown.append(_row(f"{task.name}: {STORED_METHOD}, external cohort", found, cohort.counts))
+                numbers.append(found.rename(index="external {}".format).assign(task=task.name, method=STORED_METHOD))
     caption = (
-        f"On held-out subjects: the mean over the outer folds, with its {LEVEL:.0%} interval. AUC is 0.5 by chance; "
-        "BAC is the mean of sensitivity (SEN) and specificity (SPE)."
+        f"On held-out subjects, with {LEVEL:.0%} intervals. AUC is 0.5 by chance; BAC is the mean of sensitivity (SEN) "
+        "and specificity (SPE)."
     )
-    table = pd.concat(numbers)[["task", "method", "metric", "mean", "low", "high"]]
-    return Exhibit("answer", f"The primary method: {tasks[0].primary}", caption, table, shown=pd.DataFrame(shown))
+    table = pd.concat(numbers).reset_index(names="metric")[["task", "method", "metric", "mean", "low", "high"]]
+    title = f"The primary method: {tasks[0].primary}"
+    return Exhibit("answer", title, caption, table, shown=pd.DataFrame(shown).fillna(""))
 
 
-def cautions(task: TaskSummary) -> list[str]:
-    """Sentences that a reader needs beside the task's answer."""
-    found = _performance_cautions(task)
-    smaller = min(task.scored.values())
-    if smaller < SMALL_CLASS:
-        found.append(f"the smaller class has only {smaller} subjects, so even the intervals are rough.")
-    return [f"{task.name}: {text}" for text in found]
+def _cross_validated(task: TaskSummary) -> tuple[pd.DataFrame, dict[str, str]]:
+    found = task.metrics[task.metrics.method == task.primary].set_index("metric").loc[task.headline]
+    row = _row(task.name, found, task.scored)
+    if task.primary in task.doubts.failed:
+        row |= dict.fromkeys(task.headline, "failed")
+    elif task.within_sites is not None:
+        within, name = task.within_sites[task.within_sites.method == task.primary], f"{task.main_metric} within sites"
+        found = pd.concat([found, within.set_axis([name])])
+        row[name] = with_interval(within)[0]
+    if task.permutation:
+        found.loc["permutation p", ["method", "mean"]] = task.primary, task.permutation.p
+        row["permutation p"] = f"{task.permutation.p:.2g} ({task.permutation.shuffles} shuffles)".replace("nan", "n/a")
+    return found.assign(task=task.name), row
 
 
-def _performance_cautions(task: TaskSummary) -> list[str]:
-    primary, metric, found = task.primary, task.main_metric, []
-    main = task.metrics[task.metrics.metric == metric].set_index("method")
-    comparisons = task.comparisons.set_index("method")
-    lead = comparisons[f"{metric} difference"]
-    if pd.isna(main["mean"][primary]):
-        return [f"no fold holds both classes, so there is no {metric}, and no test against chance."]
-    if not main.low[primary] > task.chance:
-        found.append(f"{primary} is not shown to do better than chance.")
-    for control, meaning in CONTROLS.items():
-        if control in comparisons.index and not comparisons.low[control] > 0:
-            verdict = "does no better" if lead[control] <= 0 else "is not shown to do better"
-            found.append(f"{primary} {verdict} than {meaning} ({metric} {main['mean'][control]:.3f}).")
-    if "availability" in main.index and main.low["availability"] > task.chance:
-        found.append(
-            f"which modalities a subject has predicts the class by itself ({metric} "
-            f"{main['mean']['availability']:.3f}), which can flatter any method. See the results by "
-            "availability pattern."
-        )
-    ahead = comparisons.index[(lead < 0) & (comparisons["p (Holm)"] < 1 - LEVEL)]
-    if len(ahead):
-        found.append(f"{', '.join(ahead)} did significantly better than {primary}.")
-    return found
+def _row(name: str, metrics: pd.DataFrame, counts: dict[str, int]) -> dict[str, str]:
+    cells = dict(zip(metrics.index, with_interval(metrics), strict=True))
+    return {"task": name, **cells, " / ".join(counts): " / ".join(map(str, counts.values()))}

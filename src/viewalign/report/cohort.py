@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from viewalign.core.disclosure import FEWEST_SHOWN
 from viewalign.evaluation.results import TaskSummary
 from viewalign.report.exhibit import Exhibit, Section, exhibit_name
 from viewalign.report.outline import Outline
@@ -13,15 +14,17 @@ def cohort_section(outline: Outline, tasks: Sequence[TaskSummary]) -> Section:
     """The flow of subjects, the modalities, and each task's description."""
     flow = pd.DataFrame({task.name: task.cohort.left_out for task in tasks}, columns=[task.name for task in tasks])
     flow = flow.fillna(0).rename(index="left out: {}".format)
-    flow.loc["analysed"] = [sum(task.cohort.counts.values()) for task in tasks]
-    caption = f"Of the {outline.n_subjects} in the subjects table."
+    flow.loc["analysed"] = [task.cohort.people for task in tasks]
+    if any(task.cohort.rows > task.cohort.people for task in tasks):
+        flow.loc["their rows"] = [task.cohort.rows for task in tasks]
+    caption = f"Of the {outline.n_subjects} people in the subjects table."
     exhibits = [
         Exhibit("subjects", "Subjects", caption, flow.astype(int).rename_axis("").reset_index()),
         Exhibit("modalities", "Modalities", "", outline.modalities),
     ]
     for task in tasks:
         name, cohort = task.name, task.cohort
-        caption = "Mean ± standard deviation, or count."
+        caption = f"Mean ± standard deviation, or count. No figure describes fewer than {FEWEST_SHOWN} people."
         exhibits += [
             Exhibit(exhibit_name("cohort", name), f"{name}: the subjects", caption, cohort.description),
             Exhibit(exhibit_name("patterns", name), f"{name}: who has what", "", cohort.patterns),

@@ -20,8 +20,10 @@ def curves(task: TaskSummary) -> list[Exhibit]:
 def _roc(task: TaskSummary, table: pd.DataFrame) -> Exhibit:
     main = task.metrics[(task.metrics.metric == task.main_metric) & (task.metrics.method != task.primary)]
     best = main[main.subjects == task.metrics.subjects.max()].sort_values("mean", ascending=False, kind="stable")
-    named = [task.primary, *best.method[: MOST_NAMED - 1]]
-    caption = "Averaged over the outer folds."
+    named = [name for name in (task.primary, *best.method) if name in table][:MOST_NAMED]
+    caption = (
+        "Of all the held-out scores together. The AUC is the mean over the folds, so it can differ from this area."
+    )
     if len(task.methods) > len(named):
         caption += " The primary method and the best others are named."
     return Exhibit(exhibit_name("roc", task.name), "ROC curves", caption, table, partial(_draw_roc, named))

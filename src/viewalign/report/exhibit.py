@@ -84,10 +84,11 @@ def shortened(name: str, most: int = 30) -> str:
     return name if len(name) <= most else f"{name[: most // 2 - 1]}…{name[-most // 2 :]}"
 
 
-def with_interval(table: pd.DataFrame) -> list[str]:
-    """Each row's `mean`, `low` and `high` as one text."""
+def with_interval(table: pd.DataFrame, digits: int = 3) -> list[str]:
+    """Each row's `mean`, `low` and `high` as one text, with this many decimals."""
     rows = table[["mean", "low", "high"]].to_numpy(float)
-    return [f"{mean:.3f} ({low:.3f} to {high:.3f})".replace("nan", "n/a") for mean, low, high in rows]
+    texts = [f"{mean:.{digits}f} ({low:.{digits}f} to {high:.{digits}f})" for mean, low, high in rows]
+    return ["n/a" if text.startswith("nan") else text.replace("nan", "n/a") for text in texts]
 
 
 def mean_and_sd(summary: pd.DataFrame, keys: list[str]) -> pd.DataFrame:

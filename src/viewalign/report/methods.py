@@ -21,11 +21,7 @@ def methods_section(outline: Outline, tasks: Sequence[TaskSummary]) -> Section:
     ]
     features = [f"Features of {_and(plain)} came from tables."] if plain else []
     features += [_modality(name, source, settings) for name, source in sources.items() if name not in plain]
-    if settings["regress_out"]:
-        features.append(
-            f"The linear effects of {_and(settings['regress_out'])} were regressed out of every feature: within each "
-            "training set, or once and without labels for transductive methods."
-        )
+    features += _adjustments(outline)
     table = pd.DataFrame(
         {
             "method": name,
@@ -41,6 +37,34 @@ def methods_section(outline: Outline, tasks: Sequence[TaskSummary]) -> Section:
         Exhibit("versions", "Versions", "", versions),
     ]
     return Section("Methods", [" ".join(features), _evaluation(outline, tasks)], exhibits)
+
+
+def _adjustments(outline: Outline) -> list[str]:
+    settings, sentences = outline.settings, []
+    basis = (
+        f"training subjects labelled {_and(settings['adjust_on'])}" if settings["adjust_on"] else "training subjects"
+    )
+    unwanted = list(settings["regress_out"])
+    if settings["harmonize"]:
+        site, keep = settings["harmonize"]["site"], settings["harmonize"]["keep"]
+        kept = f", keeping the effects of {_and(keep)}" if keep else ""
+        sentences.append(f"Features were harmonised across {site} by ComBat, fitted on {basis}{kept}.")
+        unwanted.append(site)
+    if settings["regress_out"]:
+        transductive = any(method.transductive for method in outline.methods.values())
+        if transductive and not settings["harmonize"] and not settings["adjust_on"]:
+            basis += " (for transductive methods, on everyone and without labels)"
+        sentences.append(
+            f"The linear effects of {_and(settings['regress_out'])} were regressed out of every feature, as fitted on "
+            f"{basis}."
+        )
+    if unwanted:
+        sentences.append(
+            f"To keep {_and(list(dict.fromkeys(unwanted)))} out of the result, vahl_plus learnt only the part of the "
+            "diagnosis that they did not explain, and other methods were averaged over training subsets in which the "
+            "classes were balanced on them. The controls were not adjusted."
+        )
+    return sentences
 
 
 def _modality(name: str, source: dict[str, Any], settings: dict[str, Any]) -> str:
@@ -89,6 +113,10 @@ def _evaluation(outline: Outline, tasks: Sequence[TaskSummary]) -> str:
         )
     if evaluation["group"]:
         sentences.append(f"Subjects with the same {evaluation['group']} were kept together in outer and inner folds.")
+    if any(task.cohort.rows > task.cohort.people for task in tasks):
+        sentences.append(
+            "Each person's rows were kept together in every split, and counts and intervals are of people."
+        )
     transductive = [name for name, method in outline.methods.items() if method.transductive]
     if transductive:
         sentences.append(
@@ -98,16 +126,17 @@ def _evaluation(outline: Outline, tasks: Sequence[TaskSummary]) -> str:
     if "covariates" in outline.methods:
         sentences.append(f"A control was trained on {_and(outline.settings['covariates'])} alone.")
     sentences.append(
-        "Intervals and tests of the AUC used the corrected resampled t statistic (Nadeau and Bengio 2003), with Holm's "
-        "adjustment over each task's comparisons."
+        "The AUC is the mean over the outer folds, and the other metrics are of all held-out calls together. Their "
+        "intervals are score intervals (Wilson; Hanley and McNeil), widened for the training subjects that folds share. "
+        "Methods were compared by the corrected resampled t statistic (Nadeau and Bengio 2003), with Holm's adjustment "
+        "over each task's comparisons."
     )
     if outline.settings["external"]:
         sentences.append("vahl_plus was then fitted on the whole cohort, frozen, and applied to a second cohort.")
     if evaluation["permutations"]:
-        within = evaluation["group"] or "fold"
         sentences.append(
-            f"The first repeat was rerun with the labels shuffled within each {within}, "
-            f"{evaluation['permutations']} times."
+            f"The first repeat was rerun {evaluation['permutations']} times with the labels shuffled, in a way that "
+            "kept any people, groups and confounders as they were."
         )
     return " ".join(sentences)
 

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from viewalign.evaluation.results import ExternalSummary, ModelSummary, Reliability
 from viewalign.imaging.recipe import AtlasSource
+from viewalign.report.cautions import TOO_FEW_EXTERNAL
 from viewalign.report.exhibit import Exhibit, Section, exhibit_name, with_interval
 from viewalign.report.weights import weight_exhibits
 
@@ -22,7 +23,7 @@ def model_section(task: str, model: ModelSummary, weights: pd.DataFrame, atlases
         exhibits.append(_modality_value(task, model.modality_value))
     caption = (
         "Slopes in this modality's own linear model, whether or not it is a good one; above 0 points to the positive "
-        "class."
+        "class. A feature that would single out a few people is left out."
     )
     for modality, rows in weights.groupby("modality", sort=False):
         name, title = exhibit_name("weights", task, modality), f"{modality}: what matters"
@@ -33,7 +34,7 @@ def model_section(task: str, model: ModelSummary, weights: pd.DataFrame, atlases
 def external_section(found: ExternalSummary) -> Section:
     """The final model on a second cohort."""
     counts = " and ".join(f"{count} {name}" for name, count in found.counts.items())
-    text = [f"The frozen model scored {counts} subjects of a second cohort."]
+    text = [f"The frozen model scored {counts} subjects of a second cohort." if counts else TOO_FEW_EXTERNAL]
     if found.unscored:
         text.append(f"{found.unscored} more have no modality that it can use.")
     if found.far_outside:
@@ -41,7 +42,7 @@ def external_section(found: ExternalSummary) -> Section:
     exhibits = []
     if found.metrics is not None:
         shown = found.metrics[["metric"]].assign(**{"value (95% interval)": with_interval(found.metrics)})
-        caption = "Intervals resample the external subjects within each class."
+        caption = "Each interval is for the number of people that its metric counts."
         name = exhibit_name("external_metrics", found.task)
         exhibits.append(Exhibit(name, "Metrics", caption, found.metrics, shown=shown))
     if found.calibration:

@@ -8,10 +8,11 @@ from viewalign.core.files import write_text
 from viewalign.evaluation.results import ExternalSummary, TaskSummary
 from viewalign.imaging.checks import ScanCounts
 from viewalign.prediction.results import FeatureWeights
-from viewalign.report.answer import answer_table, cautions
+from viewalign.report.answer import answer_table
+from viewalign.report.cautions import cautions
 from viewalign.report.cohort import cohort_section, image_cautions, image_section
 from viewalign.report.curves import curves
-from viewalign.report.exhibit import Section
+from viewalign.report.exhibit import Exhibit, Section
 from viewalign.report.html import render
 from viewalign.report.methods import methods_section
 from viewalign.report.model import external_section, model_section
@@ -23,6 +24,7 @@ from viewalign.report.performance import (
     metric_tables,
     ranking,
     run_times,
+    site_table,
     subgroup_tables,
 )
 from viewalign.report.spectral import spectral_section
@@ -42,15 +44,21 @@ class Findings:
     spectral: SpectralSummary | None
 
     @property
+    def answer(self) -> Exhibit:
+        """The table that the report opens with."""
+        return answer_table(self.tasks, self.external)
+
+    @property
     def warnings(self) -> list[str]:
         """The sentences that stand beside the answer."""
-        found = [text for task in self.tasks for text in cautions(task)] + self.outline.notes
+        found = [text for task in self.tasks for text in cautions(task, self.external, self.outline)]
+        found += self.outline.notes
         return found + image_cautions(self.scans.table) if self.scans else found
 
 
 def write_report(findings: Findings, page: Path, figures: Path | None) -> None:
     """Write the `page`; and, if a folder is given as `figures`, each table and figure as files."""
-    answer, sections = answer_table(findings.tasks), _sections(findings)
+    answer, sections = findings.answer, _sections(findings)
     if figures:
         answer.save(figures)
         for section in sections:
@@ -86,6 +94,6 @@ def _sections(findings: Findings) -> list[Section]:
 
 
 def _task_section(task: TaskSummary) -> Section:
-    tables = [*metric_tables(task), *comparison_table(task), *subgroup_tables(task)]
+    tables = [*metric_tables(task), *comparison_table(task), *site_table(task), *subgroup_tables(task)]
     figures = [*curves(task), *complete_cases(task), *ablations(task), *vahl_exhibits(task), run_times(task)]
     return Section(f"Results: {task.name}", exhibits=tables + figures)

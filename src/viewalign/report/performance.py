@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from viewalign.core.disclosure import FEWEST_SHOWN
 from viewalign.core.files import file_name
-from viewalign.evaluation.results import FEWEST_SHOWN, TaskSummary
+from viewalign.evaluation.results import TaskSummary
 from viewalign.report.exhibit import Exhibit, exhibit_name, mean_and_sd, shortened, with_interval
 from viewalign.report.outline import Outline
 
@@ -45,7 +46,10 @@ def _draw_intervals(task: TaskSummary, figure: Figure, main: pd.DataFrame) -> No
 def metric_tables(task: TaskSummary) -> list[Exhibit]:
     """Every method's metrics: with their spread over the folds, and with their intervals."""
     metrics = task.metrics
-    caption = "Mean ± standard deviation over the outer folds. A fold in which a metric is undefined is left out of it."
+    caption = (
+        f"{task.main_metric} is the mean over the outer folds, and the others are of all the calls together. After ± is "
+        "the standard deviation over the folds."
+    )
     spread = Exhibit(
         exhibit_name("metrics", task.name),
         "Metrics",
@@ -92,19 +96,38 @@ def _p_value(p: float) -> str:
 def subgroup_tables(task: TaskSummary) -> list[Exhibit]:
     """The primary method's figures are shown; the TSV has every method's."""
     caption = (
-        f"Groups of fewer than {FEWEST_SHOWN} are left out. The {task.main_metric} compares subjects of one group "
-        "and one fold."
+        f"With 95% intervals. Groups with under {FEWEST_SHOWN} people of a class are pooled. The {task.main_metric} "
+        "compares subjects of one group and one fold."
     )
-    return [
-        Exhibit(
-            exhibit_name(f"by_{file_name(name.replace(' ', '_'))}", task.name),
-            f"{task.primary} by {name}",
-            caption,
-            table,
-            shown=table[table.method == task.primary].drop(columns="method"),
-        )
-        for name, table in task.subgroups.items()
-    ]
+    exhibits = []
+    for name, table in task.subgroups.items():
+        own = table[table.method == task.primary]
+        shown = own.loc[:, "group" : task.headline[0]].copy()
+        for metric in task.headline:
+            bounds = own[[metric, f"{metric} low", f"{metric} high"]].set_axis(["mean", "low", "high"], axis=1)
+            shown[metric] = with_interval(bounds, digits=2)
+        kind = f"by_{file_name(name.replace(' ', '_'))}"
+        if len(own):
+            exhibits.append(
+                Exhibit(exhibit_name(kind, task.name), f"{task.primary} by {name}", caption, table, shown=shown)
+            )
+    return exhibits
+
+
+def site_table(task: TaskSummary) -> list[Exhibit]:
+    """Each method overall and within the sites, if a column names them."""
+    if task.within_sites is None or task.within_sites.empty:
+        return []
+    metric, within = task.main_metric, task.within_sites
+    overall = task.metrics[task.metrics.metric == metric].set_index("method").loc[within.method]
+    shown = pd.DataFrame(
+        {"method": within.method, metric: with_interval(overall), "within sites": with_interval(within)}
+    )
+    caption = (
+        "Within sites, a case is compared only with controls of their own site, so differences between the sites "
+        "cannot help. The control `site` sees nothing else."
+    )
+    return [Exhibit(exhibit_name("within_sites", task.name), "What the sites contribute", caption, within, shown=shown)]
 
 
 def complete_cases(task: TaskSummary) -> list[Exhibit]:

@@ -52,9 +52,13 @@ def _task_exhibits(name: str, task: SpectralTask, atlas: AtlasSource | None) -> 
         "the positive class."
     )
     exhibits = weight_exhibits(
-        exhibit_name("spectral.weights", name), f"{name}: feature sensitivity", caption, task.weights, atlas
+        exhibit_name("spectral.weights", name),
+        f"{name}: feature sensitivity",
+        caption,
+        task.weights[task.shareable],
+        atlas,
     )
-    caption = f"The first two columns of {chosen}"
+    caption = f"The first two columns of {chosen} Each point is the mean of five to nine neighbouring subjects."
     exhibits.append(
         Exhibit(exhibit_name("spectral.embedding", name), f"{name}: embedding", caption, task.points, _draw_points)
     )
@@ -69,10 +73,8 @@ def _task_exhibits(name: str, task: SpectralTask, atlas: AtlasSource | None) -> 
 
 def _draw_points(figure: Figure, points: pd.DataFrame) -> None:
     axes = figure.subplots()
-    for value, label, marker in ((0, "negative", "o"), (1, "positive", "^")):
-        axes.scatter(
-            "first", "second", s=14, marker=marker, alpha=0.7, label=label, data=points[points.positive == value]
-        )
+    for (name, rows), marker in zip(points.groupby("class"), "o^", strict=False):
+        axes.scatter(rows["first"], rows["second"], s=5 * rows.subjects, marker=marker, alpha=0.7, label=name)
     axes.set(xlabel="column 1", ylabel="column 2")
     axes.legend()
 

@@ -18,7 +18,7 @@ class EmbeddingJob:
     ----------
     primary, secondary, supplementary : the modalities' names, or the connectomes.
     ps, ridges, lams, seed : as in `gep_embeddings`.
-    confounders : regressed out of each input.
+    adjusters : as in `SpectralInputs`.
     """
 
     r: int | None
@@ -29,17 +29,17 @@ class EmbeddingJob:
     ridges: list[float]
     lams: list[float]
     seed: int
-    confounders: Features | None
+    adjusters: Mapping[str, Features]
 
     @classmethod
     def all_of(
-        cls, settings: Spectral, secondary: str | ConnectomeFiles, seed: int, confounders: Features | None
+        cls, settings: Spectral, secondary: str | ConnectomeFiles, seed: int, adjusters: Mapping[str, Features]
     ) -> list["EmbeddingJob"]:
         """The jobs that `settings` call for. Each holds only what its result depends on."""
         primary, extra, ps = settings.primary, settings.supplementary, settings.p
-        unfused = cls(None, primary, secondary, None, ps, [], [], 0, confounders)
+        unfused = cls(None, primary, secondary, None, ps, [], [], 0, adjusters)
         fused = [
-            cls(r, primary, secondary, extra, ps, settings.ridge, settings.lam, seed, confounders) for r in settings.r
+            cls(r, primary, secondary, extra, ps, settings.ridge, settings.lam, seed, adjusters) for r in settings.r
         ]
         return [unfused, *fused]
 
@@ -54,7 +54,7 @@ class EmbeddingJob:
             features[self.primary],
             features[self.secondary] if isinstance(self.secondary, str) else self.secondary.read(),
             features[self.supplementary] if self.supplementary else None,
-            self.confounders,
+            self.adjusters,
         )
         if self.r is None:
             embeddings = inputs.unfused(self.ps)

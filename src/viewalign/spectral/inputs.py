@@ -1,7 +1,7 @@
 """The three inputs of a spectral analysis, over the subjects who have the primary one."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,12 +17,12 @@ from viewalign.spectral.matrices import connectome_factor, for_everyone, princip
 
 @dataclass(frozen=True)
 class SpectralInputs:
-    """`primary` gives M, `secondary` D and `supplementary` alpha. The `confounders` are regressed out of each."""
+    """`primary` gives M, `secondary` D and `supplementary` alpha. Each is preprocessed for any `adjusters`."""
 
     primary: Features
     secondary: Features | Connectomes
     supplementary: Features | None
-    confounders: Features | None = None
+    adjusters: Mapping[str, Features] = field(default_factory=dict)  # as `Cohort.of` takes them
 
     def unfused(self, ps: Sequence[int]) -> Iterator[Embedding]:
         """The embeddings that have no rank r, in each of the dimensions `ps`."""
@@ -57,8 +57,8 @@ class SpectralInputs:
     def _shared(self, rows: np.ndarray, subjects: np.ndarray) -> np.ndarray:
         """The preprocessed `rows` of those `subjects` who also have the primary input."""
         kept = np.isin(subjects, self.primary.subjects)
-        confounders = self.confounders.rows(subjects[kept]) if self.confounders else None
-        cohort = Cohort(subjects[kept], {"input": rows[kept].reshape(kept.sum(), -1)}, confounders)
+        cohort = Cohort.of(subjects[kept], self.adjusters)
+        cohort = replace(cohort, modalities={"input": rows[kept].reshape(kept.sum(), -1)})
         return preprocess_together(cohort).reshape(-1, *rows.shape[1:])
 
     def _for_everyone(self, factor: np.ndarray) -> np.ndarray:

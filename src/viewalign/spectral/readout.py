@@ -15,15 +15,24 @@ from viewalign.core.prediction import Prediction
 from viewalign.core.target import Target, TwoClasses
 from viewalign.evaluation.cross_validation import Experiment, cross_validate_subgrids
 from viewalign.models.base import Settings, Trial
+from viewalign.preprocessing.confounding import confounder_basis
 from viewalign.spectral.embeddings import Embedding, Embeddings, embeddings_of
 from viewalign.spectral.results import Cell, ReadoutRun
 
 PENALTIES = np.logspace(-4, 1, 6)  # relative to the training rows' total variance
 
 
-def fit_ridge(V: np.ndarray, target: Target) -> tuple[np.ndarray, np.ndarray]:
-    """For V of embeddings x subjects x p: slopes, embeddings x p x penalties, and intercepts to match."""
+def fit_ridge(V: np.ndarray, target: Target, unwanted: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """For V of embeddings x subjects x p: slopes, embeddings x p x penalties, and intercepts to match.
+
+    Any `unwanted` columns are taken out of the target first, so that nothing is gained by reading them back.
+    """
     values, weights = _response(target), _weights(target.strata)
+    if unwanted is not None:
+        root = np.sqrt(weights)[:, None]
+        basis = confounder_basis(unwanted)
+        basis -= weights @ basis
+        values = values - basis @ np.linalg.lstsq(basis * root, values * root[:, 0], rcond=1e-7)[0]
     centre = (weights @ V)[:, None]
     centred = V - centre
     weighted = centred.mT * weights
@@ -43,9 +52,10 @@ def _weights(strata: np.ndarray) -> np.ndarray:
 
 
 class Readout(Experiment):
-    """Its grid is each of the `embeddings` at each penalty."""
+    """Its grid is each of the `embeddings` at each penalty. `unwanted` is as in `fit_ridge`."""
 
-    def __init__(self, embeddings: Sequence[Embedding]) -> None:
+    def __init__(self, embeddings: Sequence[Embedding], unwanted: np.ndarray | None) -> None:
+        self._unwanted = unwanted
         self._embeddings = embeddings
         by_width = defaultdict(list)
         for embedding in embeddings:
@@ -84,8 +94,9 @@ class Readout(Experiment):
         found = []
         for trial in trials:
             scores: dict[str, np.ndarray] = {}
+            unwanted = None if self._unwanted is None else self._unwanted[trial.training]
             for names, V in self._stacks:
-                slopes, intercepts = fit_ridge(V[:, trial.training], trial.target)
+                slopes, intercepts = fit_ridge(V[:, trial.training], trial.target, unwanted)
                 scores.update(zip(names, V[:, trial.scored] @ slopes + intercepts, strict=True))
             found.append([Prediction(scores[point["embedding"]][:, point["penalty"]]) for point in trial.grid])
         return found
@@ -99,11 +110,16 @@ class Readout(Experiment):
 
 @dataclass(frozen=True)
 class SpectralTarget:
-    """A task's classes or a numeric column, called `name`, for those `subjects` who have it and the primary input."""
+    """A task's classes or a numeric column, called `name`, for those `subjects` who have it and the primary input.
+
+    `people` says who each row is, and `unwanted` is as in `Cohort`.
+    """
 
     name: str
     subjects: np.ndarray
+    people: np.ndarray
     target: Target
+    unwanted: np.ndarray | None = None
 
 
 @dataclass(frozen=True)
@@ -116,7 +132,7 @@ class ReadoutJob:
 
     def run(self, batches: Sequence[Embeddings]) -> ReadoutRun:
         """`batches` hold every embedding."""
-        readout = Readout(embeddings_of(batches, self.outcome.subjects))
+        readout = Readout(embeddings_of(batches, self.outcome.subjects), self.outcome.unwanted)
         cells = readout.cells
         folds = cross_validate_subgrids(readout, self.outcome.target, self.split, list(cells.values()))
         return ReadoutRun(self.outcome.name, self.repeat, list(zip(cells, folds, strict=True)))

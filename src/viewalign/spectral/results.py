@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from viewalign.core.records import Frame
+from viewalign.core.records import Array, Frame
 from viewalign.evaluation.results import FoldResult
 
 
@@ -32,12 +32,14 @@ class SpectralTask:
     Attributes
     ----------
     weights : on the primary input's features, for the baseline and for that method.
-    points : the embedding's first two columns, with each subject's class.
+    shareable : a mask of the features that the report may name.
+    points : the embedding's first two columns, averaged over small groups of neighbours in each class.
     history : the solver's objective after each step; empty for a method with no solver.
     """
 
     embedding: str
     weights: Frame
+    shareable: Array
     points: Frame
     history: list[float]
 

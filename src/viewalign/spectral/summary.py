@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from viewalign.core.disclosure import binned, shareable_columns
 from viewalign.core.features import Features
 from viewalign.core.files import file_name, write_tsv
 from viewalign.core.target import Numeric, TwoClasses
@@ -48,7 +49,7 @@ class SpectralSummaryJob:
             by_cell = _folds_by_cell([run for run in runs if run.target == outcome.name])
             for cell, folds in by_cell.items():
                 rows = _predictions(folds, outcome)
-                summary = scorer_for(outcome.target).summarise(rows).set_index("metric")[["mean", "sd"]]
+                summary = scorer_for(outcome.target).means(rows)
                 keys = {"target": outcome.name, "method": cell.method}
                 if cell.headline:
                     headline.append(keyed(summary.loc[sorted(metrics)].reset_index(), **keys))
@@ -101,12 +102,18 @@ def _describe_task(
 ) -> SpectralTask:
     embeddings = {each.name: each for each in embeddings_of(batches, outcome.subjects)}
     baseline, *_, richest = (cell for cell in by_cell if cell.headline)
+    X = primary.rows(outcome.subjects)
     weights = pd.DataFrame({"feature": primary.names})
     for cell in (baseline, richest):
         choices = Counter((result.chosen["embedding"], result.chosen["penalty"]) for _, result in by_cell[cell])
         (name, penalty), _ = choices.most_common(1)[0]
         chosen = embeddings[name]
-        weights[cell.method] = feature_weights(primary.rows(outcome.subjects), chosen.V, outcome.target, penalty)
+        weights[cell.method] = feature_weights(X, chosen.V, outcome.target, penalty, outcome.unwanted)
     second = min(1, chosen.V.shape[1] - 1)
-    points = pd.DataFrame({"first": chosen.V[:, 0], "second": chosen.V[:, second], "positive": outcome.target.values})
-    return SpectralTask(chosen.name, weights, points.sort_values("first"), chosen.history)
+    points = pd.DataFrame(
+        (*centre, size, name)
+        for name, members in outcome.target.classes.items()
+        for centre, size in binned(chosen.V[members][:, [0, second]], outcome.people[members])
+    ).reindex(columns=range(4))
+    points.columns = ["first", "second", "subjects", "class"]
+    return SpectralTask(chosen.name, weights, shareable_columns(X, outcome.people), points, chosen.history)

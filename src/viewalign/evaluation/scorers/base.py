@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -12,8 +13,24 @@ from viewalign.evaluation.results import Reliability
 from viewalign.evaluation.statistics import corrected_test, folds_per_repeat
 
 
+@dataclass(frozen=True)
+class Scored:
+    """How some rows of predictions stand to the study.
+
+    Attributes
+    ----------
+    trained : the share of the models' training subjects that they make up: 1 for a whole task, 0 for an external cohort.
+    is_part : whether they are a part of the task, which may have few subjects in any one fold.
+    within : columns whose values two subjects must share, besides their fold, to be compared.
+    """
+
+    trained: float = 1.0
+    is_part: bool = False
+    within: tuple[str, ...] = ()
+
+
 class Scorer(ABC):
-    """`rows` is one method's part of the predictions table: `repeat`, `fold`, `subject_id` and `columns`."""
+    """`rows` is one method's part of the predictions table: `repeat`, `fold`, `person`, any `group`, and `columns`."""
 
     metrics: ClassVar[tuple[str, ...]]
     headline: ClassVar[tuple[str, ...]]  # those of `metrics` that the answer gives
@@ -43,17 +60,20 @@ class Scorer(ABC):
             for (repeat, fold), part in rows.groupby(["repeat", "fold"], sort=False)
         )
 
-    def summarise(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """One row a metric: its mean and standard deviation over the folds in which it is defined, and its interval."""
-        by_fold, summary = self.by_fold(rows), []
-        for metric in self.metrics:
-            test = corrected_test(by_fold[metric].to_numpy(), folds_per_repeat(rows))
-            summary.append((metric, by_fold[metric].mean(), by_fold[metric].std(), test.low, test.high))
-        return pd.DataFrame(summary, columns=["metric", "mean", "sd", "low", "high"])
+    def means(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """By metric, its `mean` and its `sd` over the folds in which it is defined."""
+        by_fold = self.by_fold(rows)[list(self.metrics)]
+        return pd.DataFrame({"mean": by_fold.mean(), "sd": by_fold.std()}).rename_axis("metric")
 
-    def within_subgroup(self, rows: pd.DataFrame) -> dict[str, float]:
-        """The figures for a part of the cohort, which may have few subjects in any one fold."""
-        return {self.main_metric: self.by_fold(rows)[self.main_metric].mean()}
+    def estimates(self, rows: pd.DataFrame, scored: Scored) -> pd.DataFrame:
+        """By metric, its `mean`, and its interval from `low` to `high`. By default, from the spread between folds."""
+        by_fold = self.by_fold(rows)
+        tests = [corrected_test(by_fold[metric].to_numpy(), folds_per_repeat(rows)) for metric in self.metrics]
+        return pd.DataFrame(tests, self.metrics)[["mean", "low", "high"]]
+
+    def summarise(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """For a whole task, one row a metric: its mean, standard deviation and interval."""
+        return self.means(rows).join(self.estimates(rows, Scored())[["low", "high"]]).reset_index()
 
     def right_calls(self, rows: pd.DataFrame) -> pd.Series | None:
         """Whether each row's call is right; None if this kind makes no calls."""
@@ -63,6 +83,6 @@ class Scorer(ABC):
         """By name, any curves to draw. A curve's index is the same for every method."""
         return {}
 
-    def calibration(self, target: Target, probability: np.ndarray, repeats: int = 1) -> Reliability | None:
-        """How well `probability` fits, when each subject appears `repeats` times; None if this kind has none."""
+    def calibration(self, target: Target, probability: np.ndarray, people: np.ndarray) -> Reliability | None:
+        """How well `probability` fits, for rows that are these `people`; None if this kind has none."""
         return None

@@ -4,23 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
 from sklearn.metrics import roc_curve
 
 from viewalign.core.target import Target
 from viewalign.evaluation.results import Reliability
-from viewalign.evaluation.scorers.base import Scorer
-from viewalign.evaluation.statistics import exact_interval
+from viewalign.evaluation.scorers.auc import auc, blockwise_auc
+from viewalign.evaluation.scorers.base import Scored, Scorer
+from viewalign.evaluation.scorers.calibration import reliability
+from viewalign.evaluation.scorers.calls import call_metrics
 
 FALSE_POSITIVE_RATES = np.linspace(0, 1, 101)
-SUBJECTS_PER_BIN, MOST_BINS = 20, 10
-
-
-def auc(y: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    """The area under the ROC curve for each row of `scores`; NaN if `y`, which is 1 or 0, has one class."""
-    cases, controls = np.sum(y == 1), np.sum(y == 0)
-    wins = rankdata(scores, axis=-1)[..., y == 1].sum(axis=-1) - cases * (cases + 1) / 2
-    return wins / (cases * controls or np.nan)
 
 
 class TwoClassScorer(Scorer):
@@ -64,50 +57,30 @@ class TwoClassScorer(Scorer):
             "AUC": float(auc(y, rows.score.to_numpy())),
         }
 
-    def summarise(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """As `Scorer.summarise`, within 0 and 1. A metric of exactly 0 or 1 gets the smaller class's exact interval."""
-        summary = super().summarise(rows)
-        summary[["low", "high"]] = summary[["low", "high"]].clip(0, 1)
-        smaller_class = np.bincount(rows.drop_duplicates("subject_id").y_true, minlength=2).min()
-        if smaller_class:
-            for row in summary.index[summary["mean"].isin([0, 1])]:
-                summary.loc[row, ["low", "high"]] = exact_interval(summary["mean"][row], smaller_class)
-        return summary
+    def means(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """The AUC is the mean over the folds. The others are of all the calls together, as the subjects got them."""
+        table = super().means(rows)
+        pooled = pd.Series(self.measure(rows)).drop("AUC")
+        table.loc[pooled.index, "mean"] = pooled
+        return table
 
-    def within_subgroup(self, rows: pd.DataFrame) -> dict[str, float]:
-        """The AUC counts only pairs from the same fold, since different folds' scores are on different scales."""
-        by_fold, y = rows.groupby(["repeat", "fold"]), rows.y_true
-        cases = by_fold.y_true.sum()
-        pairs = (cases * (by_fold.size() - cases)).sum()
-        wins = by_fold.score.rank()[y == 1].sum() - (cases * (cases + 1) / 2).sum()
-        pooled = self.measure(rows)
-        return {
-            "positive": rows.drop_duplicates("subject_id").y_true.sum(),
-            "AUC": wins / pairs if pairs else np.nan,
-            "SEN": pooled["SEN"],
-            "SPE": pooled["SPE"],
-        }
+    def estimates(self, rows: pd.DataFrame, scored: Scored) -> pd.DataFrame:
+        """Score intervals, from the numbers of people."""
+        blocks = rows.groupby(["repeat", "fold", *scored.within]).ngroup()
+        area = blockwise_auc(rows, blocks, scored.is_part, scored.trained)
+        found = call_metrics(rows, scored.trained) | {"AUC": area}
+        return pd.DataFrame.from_dict(found, "index", columns=["mean", "low", "high"]).loc[list(self.metrics)]
 
     def right_calls(self, rows: pd.DataFrame) -> pd.Series:
         """Whether each row's call is its class."""
         return rows.y_true == rows.y_pred
 
     def curves(self, rows: pd.DataFrame) -> dict[str, pd.Series]:
-        """The ROC curve, averaged over the folds that hold both classes."""
-        folds = []
-        for _, fold in rows.groupby(["repeat", "fold"]):
-            if fold.y_true.nunique() == 2:
-                false_positives, true_positives, _ = roc_curve(fold.y_true, fold.score)
-                folds.append(np.interp(FALSE_POSITIVE_RATES, false_positives, true_positives))
+        """The ROC curve of all the held-out scores together, which passes through the reported operating point."""
+        false_positives, true_positives, _ = roc_curve(rows.y_true, rows.score)
         rates = pd.Index(FALSE_POSITIVE_RATES, name="false positive rate")
-        return {"roc": pd.Series(np.mean(folds, axis=0) if folds else np.nan, rates)}
+        return {"roc": pd.Series(np.interp(FALSE_POSITIVE_RATES, false_positives, true_positives), rates)}
 
-    def calibration(self, target: Target, probability: np.ndarray, repeats: int = 1) -> Reliability:
-        """In bins that each hold an equal share of the subjects."""
-        y = target.values
-        n_bins = int(np.clip(len(y) // repeats // SUBJECTS_PER_BIN, 1, MOST_BINS))
-        bins = pd.DataFrame(
-            {"subjects": len(rows) / repeats, "predicted": probability[rows].mean(), "observed": y[rows].mean()}
-            for rows in np.array_split(np.argsort(probability, kind="stable"), n_bins)
-        )
-        return Reliability(bins, float(np.mean((probability - y) ** 2)), float(y.var()))
+    def calibration(self, target: Target, probability: np.ndarray, people: np.ndarray) -> Reliability:
+        """In bins that each hold an equal share of the rows."""
+        return reliability(target.values, probability, people)

@@ -9,20 +9,21 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_consistent_length, check_random_state
 
+from viewalign.core.cohort import Cohort
 from viewalign.core.errors import suggestion
 from viewalign.core.target import Target
 from viewalign.models.base import Method
 from viewalign.models.layout import Modalities
 from viewalign.models.plus.learners import HypergraphLearner, KernelLearner, LinearLearner
 from viewalign.models.plus.model import PlusModel
-from viewalign.models.plus.training import Fitters, fit_plus
+from viewalign.models.plus.training import Design, Fitters, fit_plus
 
 
 class VAHLPlus(Method):
     """For each modality and for all together, three learners; their scores are aligned by held-out skill.
 
     A subject's score depends on the training subjects and on nobody else, and needs any one modality.
-    A row with no values gets a warning and the score 0, which favours neither class.
+    It learns nothing from who has which value. A row with no values gets a warning and the score 0.
 
     Parameters
     ----------
@@ -44,6 +45,8 @@ class VAHLPlus(Method):
     model_ : PlusModel
         The fitted parts, as plain arrays.
     """
+
+    adjusts_its_target = True
 
     def __init__(
         self,
@@ -70,13 +73,12 @@ class VAHLPlus(Method):
         y : array-like of shape (n_subjects,)
             Labels of two classes.
         groups : array-like of shape (n_subjects,) or None, default=None
-            Subjects of one group, such as a family, stay together in the folds that measure skill.
+            Subjects of one group, such as a family, stay together in the folds that measure skill. That needs five
+            groups, and three of them with each class; fewer are taken for sites, and are divided.
         """
-        values, labels = self._checked(X, y)
-        check_consistent_length(labels, groups)
-        together = None if groups is None else np.asarray(groups)
-        self.model_ = fit_plus(values, labels, self.layout_, together, self._fitters(), self.robust, self._seed())
-        return self
+        if groups is not None:
+            check_consistent_length(y, groups)
+        return self._fit_design(X, y, Design(groups=None if groups is None else np.asarray(groups)))
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """Each class's probability for each row of `X`, at the training prevalence.
@@ -87,9 +89,14 @@ class VAHLPlus(Method):
         positive = self.model_.probability(scores)
         return np.column_stack([1 - positive, positive])
 
-    def train(self, X: np.ndarray, target: Target, groups: np.ndarray | None = None) -> PlusModel:
-        """As `fit`, for an `X` whose modalities lie side by side. Gives the very model that a file would hold."""
-        return self.fit(X, target.values, groups).model_
+    def train(self, X: np.ndarray, target: Target, cohort: Cohort) -> PlusModel:
+        """As `Method.train`. It gives the very model that a file would hold."""
+        return self._fit_design(X, target.values, Design(cohort.groups, cohort.people, cohort.unwanted)).model_
+
+    def _fit_design(self, X: ArrayLike, y: ArrayLike, design: Design) -> Self:
+        values, labels = self._checked(X, y)
+        self.model_ = fit_plus(values, labels, self.layout_, design, self._fitters(), self.robust, self._seed())
+        return self
 
     def _score(self, X: np.ndarray) -> np.ndarray:
         empty = np.isnan(X).all(axis=1).sum()

@@ -8,6 +8,7 @@ from scipy.optimize import nnls
 
 FEWEST_TO_CORRELATE = 10
 ASSUMED_CORRELATION = 0.5
+LEAST_SKILL = 0.01  # so that scores which show none are averaged, and still rank the subjects
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Fusion:
         spread = np.fmax(spread, 1e-2 * np.nan_to_num(np.abs(means[1] - means[0])) + 1e-6)
         counts, distance = by_class.count().to_numpy(), np.fmax((means[1] - means[0]) / spread, 0)
         by_chance = np.sum(1 / np.maximum(counts, 1), axis=0)  # the squared distance that noise alone would show
-        skill = np.sqrt(np.maximum(distance**2 - by_chance, 0)) * (counts.min(axis=0) >= 2)
+        skill = np.sqrt(np.maximum(distance**2 - by_chance, LEAST_SKILL**2)) * (counts.min(axis=0) >= 2)
         within = (
             pd.DataFrame(scores - means[y])
             .corr(min_periods=FEWEST_TO_CORRELATE)

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from viewalign.core.prediction import Prediction
+from viewalign.models.gaps import availability
 from viewalign.models.plus.fusion import Fusion
 from viewalign.models.plus.learners import Learner
 from viewalign.preprocessing.ranks import Ranks
@@ -111,11 +112,6 @@ class PlusModel:
             scores = self.score(np.where(self.modality == number, np.nan, X))
             without[name] = np.where(has[:, number] & (has.sum(axis=1) > 1), scores, np.nan)
         return without
-
-
-def availability(X: np.ndarray, modality: np.ndarray) -> np.ndarray:
-    """Subjects x modalities: who has at least one value of each. `modality` numbers the columns of `X`."""
-    return np.column_stack([~np.isnan(X[:, modality == number]).all(axis=1) for number in range(modality.max() + 1)])
 
 
 def learner_scores(

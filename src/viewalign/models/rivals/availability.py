@@ -4,7 +4,9 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from viewalign.models.base import Method
+from viewalign.models.gaps import blank_cells, blank_shares, distinct_columns
 from viewalign.models.layout import Modalities
+from viewalign.preprocessing.scaling import Scaling
 
 
 class Availability(Method):
@@ -32,12 +34,18 @@ class Availability(Method):
 
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
         self.patterns_ = np.unique(self.layout_.availability(X), axis=0)
+        blank = blank_cells(X, self.layout_.modality_of_column)
+        self.cells_ = distinct_columns(blank)
+        self.scaling_ = Scaling.fit(blank_shares(blank, self.layout_.modality_of_column))
         self.model_ = LogisticRegression(class_weight="balanced", tol=1e-8, max_iter=1000).fit(self._indicators(X), y)
 
     def _indicators(self, X: np.ndarray) -> np.ndarray:
-        has = self.layout_.availability(X)
+        has, blank = self.layout_.availability(X), blank_cells(X, self.layout_.modality_of_column)
         has_pattern = (has[:, None] == self.patterns_).all(axis=2)
-        return np.hstack([has, has_pattern]).astype(float)
+        shares = self.scaling_.apply(blank_shares(blank, self.layout_.modality_of_column))
+        # Many cells together are penalised as a few would be, so that they cannot drown out the rest.
+        cells = blank[:, self.cells_] / max(len(self.cells_), 1) ** 0.25
+        return np.hstack([has, has_pattern, shares, cells])
 
     def _score(self, X: np.ndarray) -> np.ndarray:
         return self.model_.decision_function(self._indicators(X)).round(9)  # so that equal patterns tie

@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.impute import KNNImputer, SimpleImputer
 from sklearn.svm import LinearSVC
 
+from viewalign.core.cohort import Cohort
 from viewalign.core.prediction import Prediction
 from viewalign.models.base import Method, Trial
 from viewalign.models.layout import Modalities
@@ -48,7 +49,7 @@ class ZeroImputedSVM(Method):
     def _score(self, X: np.ndarray) -> np.ndarray:
         return self.model_.decision_function(self._filled(X))
 
-    def search(self, training: np.ndarray, scored: np.ndarray, trial: Trial) -> Iterator[Prediction]:
+    def search(self, training: np.ndarray, scored: np.ndarray, trial: Trial, cohort: Cohort) -> Iterator[Prediction]:
         """As `Method.search`. Grid points that differ only in C share one imputation."""
         filled: dict[tuple, list[np.ndarray]] = {}
         y = trial.target.values

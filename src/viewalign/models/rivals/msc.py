@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from sklearn.linear_model import MultiTaskLasso
 
+from viewalign.core.cohort import Cohort
 from viewalign.core.prediction import Prediction
 from viewalign.core.views import find_views
 from viewalign.models.base import UNLABELLED, Method, Trial
@@ -51,7 +52,7 @@ class MSC(Method):
     def _score(self, X: np.ndarray) -> np.ndarray:
         return complete(self._shrunk(X), self.nuclear)[-len(X) :, -1]
 
-    def search(self, training: np.ndarray, scored: np.ndarray, trial: Trial) -> Iterator[Prediction]:
+    def search(self, training: np.ndarray, scored: np.ndarray, trial: Trial, cohort: Cohort) -> Iterator[Prediction]:
         """As `Method.search`. Grid points that differ only in `nuclear` share one selection."""
         matrices: dict[float, np.ndarray] = {}
         for point in trial.grid:

@@ -1,0 +1,57 @@
+"""The area under the ROC curve, and its interval."""
+
+import numpy as np
+import pandas as pd
+from scipy.stats import rankdata
+
+from viewalign.evaluation.intervals import auc_variance, effective_size, score_interval
+
+
+def auc(y: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """The area under the ROC curve for each row of `scores`; NaN if `y`, which is 1 or 0, has one class."""
+    cases, controls = np.sum(y == 1), np.sum(y == 0)
+    wins = rankdata(scores, axis=-1)[..., y == 1].sum(axis=-1) - cases * (cases + 1) / 2
+    return wins / (cases * controls or np.nan)
+
+
+def blockwise_auc(rows: pd.DataFrame, blocks: pd.Series, by_pairs: bool, trained: float) -> tuple[float, float, float]:
+    """The mean AUC over the blocks that hold both classes, and its interval.
+
+    Parameters
+    ----------
+    rows : of the predictions table.
+    blocks : a number for each row. Only rows of one block are compared, as different folds' scores differ in scale.
+    by_pairs : whether a block weighs as much as it has pairs, or all weigh the same.
+    trained : the share of the models' training subjects that these rows make up; 0 for an external cohort.
+    """
+    cases = rows.y_true.groupby(blocks).transform("sum")
+    controls = rows.y_true.groupby(blocks).transform("size") - cases
+    mixed = (cases > 0) & (controls > 0)
+    if not mixed.any():
+        return np.nan, np.nan, np.nan
+    rows, blocks, cases, controls = rows[mixed], blocks[mixed], cases[mixed], controls[mixed]
+    is_case = rows.y_true == 1
+    own, other = cases.where(is_case, controls), controls.where(is_case, cases)
+    # The share of the other class that each subject is ranked rightly against.
+    beaten = (rows.score.groupby(blocks).rank() - rows.score.groupby([blocks, is_case]).rank()) / other
+    placements = beaten.where(is_case, 1 - beaten)
+    weights = other.astype(float) if by_pairs else 1 / own
+    estimate = float(np.average(placements[is_case], weights=weights[is_case]))
+
+    n_cases, n_controls = (effective_size(rows[side], placements[side], weights[side]) for side in (is_case, ~is_case))
+    compared = weights[is_case].sum() ** 2 / np.sum(weights[is_case] ** 2 / other[is_case])
+    pairs = min(compared, n_cases * n_controls)
+
+    def variance(truth: float) -> float:
+        return auc_variance(truth, n_cases, n_controls, pairs) * (1 + trained * shared_training(truth))
+
+    return estimate, *score_interval(estimate, variance)
+
+
+def shared_training(truth: float) -> float:
+    """What cross-validation adds to the AUC's variance, as a multiple of it.
+
+    Each subject also trains the models that score the others. At chance that about doubles the variance, and it fades as
+    the signal grows, since the models then depend less on any one subject.
+    """
+    return 1 - 2 * abs(truth - 0.5)

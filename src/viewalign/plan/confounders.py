@@ -1,0 +1,88 @@
+"""Whether a task can be learnt apart from its confounders and sites."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from viewalign.config.schema import Config
+from viewalign.core.cohort import Cohort
+from viewalign.core.errors import InputError
+from viewalign.core.folds import Split
+from viewalign.core.notes import Note
+from viewalign.core.target import Target
+from viewalign.plan.cohort import CohortPlan
+from viewalign.plan.protocol import Protocol
+from viewalign.preprocessing.combat import FEWEST_VALUES
+from viewalign.preprocessing.confounding import balanced_draws, can_be_balanced
+
+FEWEST_REFERENCE_SUBJECTS = 10
+LITTLE_OVERLAP = 0.5
+
+
+def task_cohort(subjects: np.ndarray, config: Config, plan: CohortPlan, protocol: Protocol) -> Cohort:
+    """A task's `subjects`, with all that preprocessing and the methods need of them but their features."""
+    cohort = replace(plan.among(subjects), people=protocol.people(subjects), groups=protocol.groups(subjects))
+    if not config.adjust_on:
+        return cohort
+    measured = np.any(list(plan.has.values()), axis=0)
+    elsewhere = ~plan.people.who.isin(plan.people.of(subjects)).to_numpy()
+    ids = plan.subjects.ids[plan.subjects.labelled(config.adjust_on) & measured & elsewhere]
+    if not len(ids):
+        return cohort
+    people = None if cohort.people is None else plan.people.of(ids)
+    return replace(cohort, outsiders=replace(plan.among(ids), people=people, groups=protocol.groups(ids)))
+
+
+def check_overlap(name: str, cohort: Cohort, target: Target, splits: Mapping[int, Split]) -> None:
+    """Refuse a task in which some training set has nothing left to learn from, once it is adjusted."""
+    unwanted = cohort.unwanted
+    if unwanted is None:
+        return
+    for repeat, split in splits.items():
+        for fold in split.numbers:
+            training = split.folds != fold
+            if not can_be_balanced(unwanted[training], target.rows(training)):
+                raise InputError(
+                    f"task {name!r}: the columns of `regress_out` and `harmonize` give the class of nearly every "
+                    f"training subject in repeat {repeat}, fold {fold}, so the disease cannot be told apart from them."
+                )
+            if target.reference is not None:
+                count = len(cohort.rows(training).reference_subjects(target.reference[training]).subjects)
+                if count < FEWEST_REFERENCE_SUBJECTS:
+                    raise InputError(
+                        f"task {name!r} has {count} subjects with a label of `adjust_on` to fit on in repeat {repeat}, "
+                        f"fold {fold}, and {FEWEST_REFERENCE_SUBJECTS} are needed."
+                    )
+
+
+def adjustment_notes(name: str, cohort: Cohort, target: Target, splits: Mapping[int, Split]) -> list[Note]:
+    """Who cannot be harmonised, and whether the classes hardly overlap in their confounders."""
+    if cohort.unwanted is None:
+        return []
+    notes = []
+    if cohort.sites is not None:
+        unseen = np.zeros(len(target), dtype=bool)
+        for split in splits.values():
+            for fold in split.numbers:
+                basis = cohort.rows(split.folds != fold)
+                if target.reference is not None:
+                    basis = basis.reference_subjects(target.reference[split.folds != fold])
+                assert basis.sites is not None
+                known = np.nansum(basis.sites, axis=0) >= FEWEST_VALUES
+                unseen |= (split.folds == fold) & ~(cohort.sites[:, known] == 1).any(axis=1)
+        if unseen.any():
+            text = (
+                f"{name}: {unseen.sum()} subjects are not harmonised when they are held out, as their site is unknown or "
+                f"has fewer than {FEWEST_VALUES} subjects to fit on."
+            )
+            notes.append(Note(text, cohort.subjects[unseen].tolist()))
+    overlap = balanced_draws(cohort.unwanted, target, 1)[0].mean()
+    if overlap < LITTLE_OVERLAP:
+        notes.append(
+            Note(
+                f"{name}: the classes differ so much in what is regressed out or harmonised that they overlap in only "
+                f"{overlap:.0%} of the subjects. The methods learn mostly from those."
+            )
+        )
+    return notes

@@ -1,0 +1,25 @@
+"""Where `viewalign predict` may write."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from viewalign.core.errors import InputError
+
+OWN_HEADER = b"subject_id\tscore\tprobability\tclass\tmodalities\t"  # how the output of every release begins
+
+
+def check_output(out: Path, inputs: Iterable[Path], force: bool) -> None:
+    """Refuse to replace one of the `inputs`; and, unless `force`, any file but an earlier output or an empty one."""
+    if not out.exists():
+        return
+    if any(path.exists() and out.samefile(path) for path in inputs):
+        raise InputError(f"--out {out} would overwrite an input.")
+    if not out.is_file():
+        raise InputError(f"--out {out} is not an ordinary file.")
+    with out.open("rb") as file:
+        start = file.read(len(OWN_HEADER))
+    if start not in (OWN_HEADER, b"") and not force:
+        raise InputError(
+            f"--out {out} exists, and is not an earlier output of predict. Choose another name, or add --force to "
+            "overwrite it."
+        )

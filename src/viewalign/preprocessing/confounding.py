@@ -1,0 +1,77 @@
+"""Taking confounders out of a training outcome, so that no learner can gain from reading them back.
+
+Subtracting a slope from a discrete, skewed or capped feature writes the confounder into it. That is harmless only if
+the confounder says nothing about the outcome among the subjects that a method learns from.
+"""
+
+import numpy as np
+from scipy import linalg
+from sklearn.linear_model import LogisticRegression
+
+from viewalign.core.defaults import FEWEST_PER_CLASS
+from viewalign.core.target import Target
+from viewalign.preprocessing.scaling import Scaling
+
+KNOTS = (0.05, 0.35, 0.65, 0.95)  # quantiles
+FEWEST_FOR_CURVES = 50  # subjects
+
+
+def confounder_basis(columns: np.ndarray) -> np.ndarray:
+    """The columns as z-scores; and for each that has many values, the further terms of a natural cubic spline."""
+    scaled = Scaling.fit(columns).filled(columns)
+    terms = [scaled]
+    for values in scaled.T:
+        knots = np.quantile(values, KNOTS)
+        if len(values) >= FEWEST_FOR_CURVES and np.all(np.diff(knots) > 0):
+            cubes = np.maximum(values[:, None] - knots, 0) ** 3
+            pieces = (cubes[:, :-1] - cubes[:, -1:]) / (knots[-1] - knots[:-1])
+            terms.append(pieces[:, :-1] - pieces[:, -1:])
+    return np.hstack(terms)
+
+
+def orthonormal(effects: np.ndarray) -> np.ndarray:
+    """A basis of what the columns of `effects` span beyond a constant."""
+    centred = (effects - effects.mean(axis=0)).round(12)
+    return linalg.orth(centred, rcond=1e-7) if centred.any() else np.empty((len(effects), 0))
+
+
+def without_effects(values: np.ndarray, basis: np.ndarray) -> np.ndarray:
+    """`values`, which has one row a subject, less its fit on an `orthonormal` basis. Its mean stays."""
+    return values - basis @ (basis.T @ values)
+
+
+def propensities(unwanted: np.ndarray, strata: np.ndarray) -> np.ndarray:
+    """Subjects x strata: the chance of being in each, given the `unwanted` columns alone."""
+    basis = orthonormal(confounder_basis(unwanted)) * np.sqrt(len(strata))
+    levels, counts = np.unique(strata, return_counts=True)
+    if not basis.size or len(levels) == 1:
+        return np.tile(counts / len(strata), (len(strata), 1))
+    # The penalty only keeps the fit finite where a site has one class.
+    fitted = LogisticRegression(C=1e3, solver="newton-cholesky", tol=1e-8, max_iter=200).fit(basis, strata)
+    return fitted.predict_proba(basis)
+
+
+def balanced_draws(unwanted: np.ndarray, target: Target, count: int) -> list[np.ndarray]:
+    """`count` masks of subjects among whom the `unwanted` columns do not predict the class.
+
+    Wherever a class is commoner than in the whole, it is thinned until it is not, which keeps as many as can be kept.
+    The draws are evenly spaced along the propensity and not random, so each is closely balanced.
+    """
+    strata = np.unique(target.strata, return_inverse=True)[1]
+    excess = propensities(unwanted, strata) / (np.bincount(strata) / len(strata))
+    own = excess[np.arange(len(strata)), strata]
+    chance = (excess.min(axis=1) / own).round(6)
+    order = np.lexsort([own.round(6), strata])
+    masks = np.zeros((count, len(strata)), dtype=bool)
+    for stratum in range(strata.max() + 1):
+        rows = order[strata[order] == stratum]
+        reached = np.append(0, np.cumsum(chance[rows]))
+        for draw in range(count):
+            masks[draw, rows] = np.diff(np.floor(reached + (draw + 0.5) / count)) > 0
+    return list(masks)
+
+
+def can_be_balanced(unwanted: np.ndarray, target: Target) -> bool:
+    """Whether a few subjects of every class are alike in the `unwanted` columns."""
+    (kept,) = balanced_draws(unwanted, target, 1)
+    return target.rows(kept).smallest_class >= FEWEST_PER_CLASS

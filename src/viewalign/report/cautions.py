@@ -1,0 +1,142 @@
+"""The sentences that stand beside a task's answer."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from viewalign.core.disclosure import FEWEST_SHOWN
+from viewalign.core.errors import listing
+from viewalign.evaluation.results import LEVEL, ExternalSummary, TaskSummary
+from viewalign.report.answer import STORED_METHOD
+from viewalign.report.outline import Outline
+
+CONTROLS = {
+    "availability": "knowing only which values each subject has",
+    "covariates": "the covariates alone",
+    "site": "the site alone",
+}
+SMALL_CLASS = 20
+NOTABLE = 0.05  # a difference in a metric, or in a probability
+TOO_FEW_EXTERNAL = (
+    f"The external cohort has fewer than {FEWEST_SHOWN} scored people in a class, so no figures are shown."
+)
+
+
+def cautions(task: TaskSummary, external: Sequence[ExternalSummary], outline: Outline) -> list[str]:
+    """The gravest come first."""
+    found = _failures(task) + _leaks(task)
+    if task.primary not in task.doubts.failed:
+        found += _performance(task, outline)
+    for cohort in external:
+        if cohort.task == task.name:
+            found += _external(task, cohort)
+    smaller = min(task.scored.values())
+    if smaller < SMALL_CLASS:
+        found.append(f"the smaller class has only {smaller} subjects, so even the intervals are rough.")
+    return [f"{task.name}: {text}" for text in found]
+
+
+def _failures(task: TaskSummary) -> list[str]:
+    found = [f"{method} failed: it gave everyone the same score, so it has no result." for method in task.doubts.failed]
+    for method, count in task.doubts.flat_folds.items():
+        found.append(
+            f"{method} failed in {count} of {sum(task.folds)} folds, where it gave everyone the same score. Those folds "
+            "pull its figures towards chance."
+        )
+    return found
+
+
+def _leaks(task: TaskSummary) -> list[str]:
+    found = []
+    if task.doubts.look_like_repeats:
+        found.append(
+            "some rows look like repeats of the same person, or like close relatives, but are counted as different "
+            "people. If they are repeats, these figures are too high: say who each row is with `subjects.person`."
+        )
+    if task.doubts.separating:
+        found.append(
+            f"each of {listing(task.doubts.separating, 5)} alone nearly separates the classes. If it played a part in the "
+            "diagnosis, the result is circular."
+        )
+    return found
+
+
+def _main(task: TaskSummary) -> pd.DataFrame:
+    return task.metrics[task.metrics.metric == task.main_metric].set_index("method")
+
+
+def _performance(task: TaskSummary, outline: Outline) -> list[str]:
+    primary, metric, main = task.primary, task.main_metric, _main(task)
+    if pd.isna(main["mean"][primary]):
+        return [f"no fold holds both classes, so there is no {metric}, and no test against chance."]
+    found = _sites(task)
+    if not main.low[primary] > task.chance:
+        found.append(f"{primary} is not shown to do better than chance.")
+    comparisons = task.comparisons.set_index("method")
+    lead = comparisons[f"{metric} difference"]
+    for control, meaning in CONTROLS.items():
+        if control in comparisons.index and not comparisons.low[control] > 0:
+            verdict = "does no better" if lead[control] <= 0 else "is not shown to do better"
+            found.append(f"{primary} {verdict} than {meaning} ({metric} {main['mean'][control]:.3f}).")
+    if "availability" in main.index and main.low["availability"] > task.chance:
+        found.append(_gaps(task, outline))
+    ahead = comparisons.index[(lead < 0) & (comparisons["p (Holm)"] < 1 - LEVEL)]
+    if len(ahead):
+        found.append(f"{', '.join(ahead)} did significantly better than {primary}.")
+    return found
+
+
+def _gaps(task: TaskSummary, outline: Outline) -> str:
+    text = f"who has which value predicts the class by itself ({task.main_metric} {_main(task)['mean']['availability']:.3f})."
+    exposed = [name for name in task.methods if name not in (STORED_METHOD, *CONTROLS)]
+    if exposed:
+        text += f" That can flatter {', '.join(exposed)}, which may learn from the gaps."
+    if STORED_METHOD in outline.methods:
+        text += f" {STORED_METHOD} learns nothing from them."
+    return text
+
+
+def _sites(task: TaskSummary) -> list[str]:
+    if task.within_sites is None:
+        return []
+    metric, main = task.main_metric, _main(task)
+    overall, within = main.loc[task.primary], task.within_sites.set_index("method").loc[task.primary]
+    if pd.isna(within["mean"]):
+        return [f"no site has both classes in one fold, so the {metric} cannot be told apart from the site's."]
+    if not overall.low > task.chance or overall["mean"] - within["mean"] < NOTABLE:
+        return []
+    figures = f"within sites it is {within['mean']:.3f} ({within.low:.3f} to {within.high:.3f})"
+    if "site" in main.index:
+        if not main.low["site"] > task.chance:  # the sites hold equal shares of cases, so the drop is noise
+            return []
+        figures += f", and the site alone gives {main['mean']['site']:.3f}"
+    if within.low > task.chance:
+        return [f"part of the {metric} is the site's: {figures}."]
+    return [f"the {metric} is the site's, and is not shown to be the disease's: {figures}. Consider `harmonize`."]
+
+
+def _external(task: TaskSummary, cohort: ExternalSummary) -> list[str]:
+    found = []
+    if cohort.look_alike:
+        found.append(
+            "some external subjects look like repeats of training subjects. If they are the same people, the external "
+            "figures are too high."
+        )
+    if cohort.metrics is None:
+        return [*found, TOO_FEW_EXTERNAL[0].lower() + TOO_FEW_EXTERNAL[1:]]
+    inside = task.metrics[task.metrics.method == STORED_METHOD].set_index("metric").loc[task.headline]
+    outside = cohort.metrics.set_index("metric").loc[task.headline]
+    worse = [
+        f"{metric} {outside['mean'][metric]:.3f} against {inside['mean'][metric]:.3f}"
+        for metric in task.headline
+        if outside["mean"][metric] < min(inside.low[metric], inside["mean"][metric] - NOTABLE)
+    ]
+    if worse:
+        found.append(f"the model does worse in the external cohort than in cross-validation: {'; '.join(worse)}.")
+    fit = cohort.calibration
+    if fit and fit.p < 1 - LEVEL and fit.error > NOTABLE:
+        found.append(
+            f"the model is miscalibrated in the external cohort: its probabilities are off by {fit.error:.2f} on average. "
+            f"It expects {fit.predicted:.0%} to be positive, and {fit.observed:.0%} are."
+        )
+    return found
