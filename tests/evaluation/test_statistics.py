@@ -62,7 +62,9 @@ def test_a_numeric_target_is_judged_by_correlation_and_tuned_by_r2():
 
 def test_calls_are_counted_as_the_subjects_got_them_and_the_auc_fold_by_fold():
     rows = pd.DataFrame({"fold": [1, 1, 2, 2, 2, 2], "y_true": [1, 0, 1, 0, 0, 0], "score": [1, -1, 1, 2, 2, -1]})
-    summary = SCORER.summarise(rows.assign(y_pred=rows.score > 0, person=range(6), repeat=1)).set_index("metric")
+    summary = SCORER.summarise(
+        rows.assign(y_pred=rows.score > 0, subject_id=range(6), person=range(6), repeat=1)
+    ).set_index("metric")
     assert summary["mean"][["SPE", "BAC", "PPV", "AUC"]].tolist() == pytest.approx(
         [2 / 4, 3 / 4, 2 / 4, (1 + 1 / 3) / 2]
     )

@@ -104,7 +104,16 @@ def coarse_tables(rng):
     filled[:60] = filled.mean(axis=0)
     items = np.clip((2 * rng.normal(size=(400, 1)) + rng.normal(size=(400, 20))).round(), -1, 2)
     derived = np.hstack([score, (score - 25) / 3.1415, np.exp(-score / 7), score**2])
-    return {"derived": derived, "filled": filled, "items": items, "genes": rng.binomial(2, 0.3, (400, 6)).astype(float)}
+    head = rng.normal(1500, 170, (400, 1))
+    scaled = np.hstack([head.round(), (1755 / head).round(3), rng.normal(0.73, 0.04, (400, 1)).round(3)])
+    scaled[1] = scaled[0]  # two such values agree by chance about once in a cohort
+    return {
+        "scaled": scaled,
+        "derived": derived,
+        "filled": filled,
+        "items": items,
+        "genes": rng.binomial(2, 0.3, (400, 6)).astype(float),
+    }
 
 
 def test_rows_that_agree_by_chance_or_by_being_filled_in_are_not_joined():

@@ -12,7 +12,7 @@ BY_SUBJECT = ("subjects", "confounders", "sites", "kept", "people", "groups")
 
 @dataclass(frozen=True)
 class Cohort:
-    """Subjects, and one table a modality. Every array has one row a subject, and is None if the study has no such thing.
+    """Subjects, and one table a modality. Each array has one row a subject, or is None if the study has none.
 
     Attributes
     ----------

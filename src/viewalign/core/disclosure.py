@@ -48,7 +48,7 @@ def singles_out(values: np.ndarray, people: np.ndarray) -> bool:
 
 
 def shareable_columns(X: np.ndarray, people: np.ndarray) -> np.ndarray:
-    """A mask of the features that may be named. One that is the same for everyone may be the category of an outsider."""
+    """A mask of the features that may be named. A constant one could be the category of someone left out."""
     varies = np.fmax.reduce(X) > np.fmin.reduce(X)
     return varies & ~np.array([singles_out(column, people) for column in X.T])
 

@@ -67,7 +67,7 @@ def file_digest(path: Path) -> str:
 
 
 def require_unchanged(contents: Iterable[tuple[Path, str]]) -> None:
-    """Refuse any file that no longer has the digest beside it. Call this after reading them, and before storing results."""
+    """Refuse any file that no longer has the digest beside it. For after reading them, and before storing results."""
     for path, expected in contents:
         if not path.is_file() or file_digest(path) != expected:
             raise changed_meanwhile(path)

@@ -15,7 +15,7 @@ RESAMPLES = 2000
 def external_summary(
     task: str, everyone: Target, people: np.ndarray, table: pd.DataFrame, look_alike: bool
 ) -> ExternalSummary:
-    """`table` is the model's output for a second cohort's rows, which have the outcome `everyone` and are these `people`.
+    """`table` is the model's output for a second cohort, whose rows are these `people` with the outcome `everyone`.
 
     `look_alike` is whether they look like the training subjects' own repeats.
     """
@@ -26,7 +26,9 @@ def external_summary(
     if min(counts.values()) < FEWEST_SHOWN:
         return ExternalSummary(task, {}, unscored, far_outside, look_alike, None, None)
     scorer, probability = scorer_for(target), scored.probability.to_numpy()
-    rows = pd.DataFrame(scorer.columns(target, scored.score.to_numpy())).assign(repeat=1, fold=1, person=who)
+    rows = pd.DataFrame(scorer.columns(target, scored.score.to_numpy())).assign(
+        repeat=1, fold=1, subject_id=scored.subject_id.to_numpy(), person=who
+    )
     metrics = scorer.estimates(rows, Scored(trained=0))
     metrics.loc["Brier"] = _bootstrapped_mean((probability - target.values) ** 2, who)
     calibration = scorer.calibration(target, probability, who)

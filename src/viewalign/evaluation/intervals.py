@@ -11,6 +11,7 @@ from viewalign.evaluation.results import LEVEL
 
 Z = float(stats.norm.ppf((1 + LEVEL) / 2))
 EDGE = 1e-12
+FEWEST_GROUPS = 10  # to measure how much they differ
 
 
 def score_interval(estimate: float, variance: Callable[[float], float]) -> tuple[float, float]:
@@ -27,11 +28,6 @@ def score_interval(estimate: float, variance: Callable[[float], float]) -> tuple
     return low, high
 
 
-def share_interval(share: float, size: float) -> tuple[float, float]:
-    """Wilson's interval for a `share` of `size` independent subjects."""
-    return score_interval(share, lambda truth: truth * (1 - truth) / size)
-
-
 def auc_variance(truth: float, cases: float, controls: float, pairs: float) -> float:
     """Hanley and McNeil's, in Newcombe's symmetric form, when only so many `pairs` of the subjects are compared."""
     spread = truth * (1 - truth)
@@ -42,13 +38,13 @@ def auc_variance(truth: float, cases: float, controls: float, pairs: float) -> f
 def effective_size(rows: pd.DataFrame, values: pd.Series, weights: pd.Series | None = None) -> float:
     """How many independent subjects a weighted mean of `values` over these `rows` is worth.
 
-    All of a person's rows count as one observation (Kish). If there are groups, and the values go together within them,
-    the size is divided by that design effect.
+    All of a person's rows count as one observation (Kish). If there are many groups, and the values go together within
+    them, the size is divided by that design effect.
     """
     shares = pd.Series(1.0, rows.index) if weights is None else weights
     shares = shares / shares.sum()
     size = 1 / np.sum(shares.groupby(rows.person).sum() ** 2)
-    if "group" not in rows or rows.group.nunique() < 2:
+    if "group" not in rows or rows.group.nunique() < FEWEST_GROUPS:
         return size
     errors, n_groups = shares * (values - (shares * values).sum()), rows.group.nunique()
     by_person, by_group = (np.sum(errors.groupby(units).sum() ** 2) for units in (rows.person, rows.group))
@@ -57,7 +53,7 @@ def effective_size(rows: pd.DataFrame, values: pd.Series, weights: pd.Series | N
 
 
 def mean_of_two(first: tuple[float, float, float], second: tuple[float, float, float]) -> tuple[float, float]:
-    """The interval of the mean of two independent estimates, each given with its own bounds (Newcombe's square-and-add)."""
+    """Newcombe's square-and-add interval for the mean of two estimates, each given with its own bounds."""
     mean = (first[0] + second[0]) / 2
     below, above = (np.hypot(first[0] - first[side], second[0] - second[side]) / 2 for side in (1, 2))
     return mean - below, mean + above

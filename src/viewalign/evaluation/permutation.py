@@ -17,9 +17,9 @@ PROPENSITY_BANDS = 5
 def shuffled(target: Target, cohort: Cohort, split: Split, number: int) -> Target:
     """The outcome in the shuffle of this `number`, moved only between subjects who are alike if there is no signal.
 
-    A person or a group that is all of one class swaps its class with others of its kind; one of several classes has them
-    shuffled within. So a site keeps its share of cases, and families of cases and of controls change places. Swaps stay
-    within a fold or, if there are confounders, within a band of subjects whom those make equally likely to be cases.
+    A person or a group that is all of one class swaps that class with others of its kind; one of several classes has
+    them shuffled within. So a site keeps its share of cases, and families of cases and of controls change places.
+    Swaps stay within a fold or, if there are confounders, among subjects whom those make equally likely to be cases.
     """
     rng = np.random.default_rng([*split.seed, 0, number])
     rows = pd.DataFrame({"outcome": pd.factorize(target.values)[0], "block": _blocks(target, cohort, split)})

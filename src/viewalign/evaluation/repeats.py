@@ -13,6 +13,8 @@ FEWEST_TELLING_VALUES = 3
 RARE = 0.05  # the share of other rows that may have a value, if it is to tell
 FEWEST_DIFFERENCES = 5  # from the nearest other row; agreement by chance would come with near misses
 CHANCE = 1e-3
+SAME_ORDER = 0.99  # a rank correlation
+MOST_COMPARED = 100  # columns, the most varied ones; more could add nothing to the evidence
 MOST_ROWS_OF_A_PERSON = 12  # more identical rows than this were filled in, as with a mean
 
 FEWEST_LEVELS = 10  # of a feature whose distances are judged
@@ -59,12 +61,11 @@ def _identical_sets(X: np.ndarray) -> Iterator[np.ndarray]:
 
 
 def _independent_columns(distinct: np.ndarray) -> np.ndarray:
-    """Without any column that is in the same order as an earlier one, as a score and its percentile are."""
-    frame, orders, kept = pd.DataFrame(distinct), set(), []
-    for ascending, descending in zip(frame.rank().to_numpy().T, frame.rank(ascending=False).to_numpy().T, strict=True):
-        kept.append(ascending.tobytes() not in orders)
-        orders.update([ascending.tobytes(), descending.tobytes()])
-    return distinct[:, kept]
+    """Without any column that is nearly in the order of an earlier one, as a score and its percentile are."""
+    frame = pd.DataFrame(distinct)
+    frame = frame[frame.nunique().nlargest(MOST_COMPARED).index]
+    alike = frame.rank().corr(min_periods=FEWEST_LEVELS).abs().to_numpy() > SAME_ORDER
+    return frame.loc[:, ~np.triu(alike, 1).any(axis=0)].to_numpy()
 
 
 def _chances_of_a_tie(distinct: np.ndarray) -> np.ndarray:
@@ -119,7 +120,7 @@ def _distances(frame: pd.DataFrame, rows: np.ndarray, others: np.ndarray, same: 
 
 
 def _are_too_close(nearest: np.ndarray, n_people: int) -> bool:
-    """Among strangers, j log(d[j + 1] / d[j]) is exponential with one mean for every j. After the last repeat it jumps."""
+    """Among strangers, j log(d[j + 1] / d[j]) is exponential with one mean for all j. After a repeat it jumps."""
     with np.errstate(invalid="ignore"):
         steps = np.nan_to_num(np.diff(np.log(nearest), axis=1) * np.arange(1, NEIGHBOURS), posinf=0)
     near, far = steps[:, :NEAR], steps[:, NEAR:]
@@ -132,5 +133,5 @@ def _are_too_close(nearest: np.ndarray, n_people: int) -> bool:
 def _nearest_agrees_too_often(agrees: np.ndarray, n_people: int) -> bool:
     """A disease makes a whole neighbourhood share a class. A repeat does so for the nearest row alone."""
     extra = agrees[:, 0] - agrees[:, NEAR // 2 : NEAR + NEAR // 2].mean(axis=1)
-    pairs = n_people / 2  # nearest neighbours are often each other's
-    return bool(extra.mean() > max(EXTRA_AGREEMENT, STANDARD_ERRORS * extra.std() / np.sqrt(pairs)))
+    error = 0.5 / np.sqrt(n_people / 2)  # nearest neighbours are often each other's, so they count as pairs
+    return bool(extra.mean() > max(EXTRA_AGREEMENT, STANDARD_ERRORS * error))

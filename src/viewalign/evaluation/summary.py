@@ -22,7 +22,7 @@ COUNTERPARTS = ("vahl", "zero")  # of vahl_complete and svm, trained on everyone
 
 @dataclass(frozen=True)
 class StatisticsJob:
-    """Each task's `samples`, the study's `modalities`, and the methods that use only `complete_cases` or are `controls`."""
+    """Each task's `samples`, the `modalities`, and the methods that use only `complete_cases` or are `controls`."""
 
     samples: dict[str, Sample]
     modalities: Sequence[str]

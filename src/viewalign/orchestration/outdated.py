@@ -17,8 +17,8 @@ from viewalign.core.records import load_one, save_record
 from viewalign.orchestration import paths
 from viewalign.orchestration.manifest import MANIFEST, Manifest
 
-EXPLANATION = """These results are out of date. Their task, method or modality is no longer in the config, or their inputs have
-changed and they have not been made again yet. Nothing reads them, so you may delete them.
+EXPLANATION = """These results are out of date. Their task, method or modality is no longer in the config, or their
+inputs have changed and they have not been made again yet. Nothing reads them, so you may delete them.
 """
 UNFINISHED = """The last run has not finished: it is still running, or it failed or was interrupted.
 Results that it has yet to make again are in outdated/. Those that are in place are current.
@@ -88,7 +88,7 @@ def _stored(results: Path) -> Manifest | None:
 
 
 def _recorded_by_snakemake(results: Path) -> Iterator[str]:
-    """The results in a folder that has no manifest. Each one's record is named by its path in base64, in parts if long."""
+    """The results in a folder with no manifest. A record's name is its result's path in base64, in parts if long."""
     records = results / ".snakemake/metadata"
     for record in records.rglob("*"):
         if record.is_file():

@@ -73,8 +73,8 @@ def adjustment_notes(name: str, cohort: Cohort, target: Target, splits: Mapping[
                 unseen |= (split.folds == fold) & ~(cohort.sites[:, known] == 1).any(axis=1)
         if unseen.any():
             text = (
-                f"{name}: {unseen.sum()} subjects are not harmonised when they are held out, as their site is unknown or "
-                f"has fewer than {FEWEST_VALUES} subjects to fit on."
+                f"{name}: {unseen.sum()} subjects are not harmonised when they are held out, as their site is "
+                f"unknown or has fewer than {FEWEST_VALUES} subjects to fit on."
             )
             notes.append(Note(text, cohort.subjects[unseen].tolist()))
     overlap = balanced_draws(cohort.unwanted, target, 1)[0].mean()

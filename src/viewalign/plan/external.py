@@ -82,9 +82,8 @@ def _refuse_shared_subjects(main: CohortPlan, external: CohortPlan) -> None:
     known = _names(main)
     both = [name for key, name in _names(external).items() if key in known]
     if both:
-        raise InputError(
-            f"{listing(dict.fromkeys(both))} are in both cohorts. If they are different people, give them different IDs."
-        )
+        both = list(dict.fromkeys(both))
+        raise InputError(f"{listing(both)} are in both cohorts. If they are different people, give them different IDs.")
     ours = {name: features for name, features in main.features.items() if name in external.tables}
     if not ours:
         return

@@ -63,8 +63,8 @@ def find_people(subjects: Subjects, tables: Mapping[str, ModalityTable]) -> Peop
         joined = _first_ids(ids, [*used, names])
         if joined.nunique() < who.nunique():
             text = (
-                f"By {source}, the {len(ids)} rows are of {joined.nunique()} people. Each person's rows stay together in "
-                "every split, and counts are of people. To say who is who yourself, set `subjects.person`."
+                f"By {source}, the {len(ids)} rows are of {joined.nunique()} people. Each person's rows stay together "
+                "in every split, and counts are of people. To say who is who yourself, set `subjects.person`."
             )
             notes.append(Note(text, ids[joined != who].tolist()))
             who, used = joined, [*used, names]

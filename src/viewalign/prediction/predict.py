@@ -98,8 +98,8 @@ def _subject_columns(
         needed = [column for each in (*head_sizes.values(), *description.adjusters.values()) for column in each.columns]
         if needed:
             raise InputError(
-                f"This model needs {listing(dict.fromkeys(needed))} for each subject. Give a table of them with --subjects, or as "
-                "`subjects` in Python."
+                f"This model needs {listing(dict.fromkeys(needed))} for each subject. Give a table of them with "
+                "--subjects, or as `subjects` in Python."
             )
         return {}, {}
     adjusters = {role: recipe.read(given, description.id_column) for role, recipe in description.adjusters.items()}

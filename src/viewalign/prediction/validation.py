@@ -21,7 +21,7 @@ class ValidationJob:
 
     Attributes
     ----------
-    subjects, people, target, adjusters : that cohort's rows in the task, who they are, their outcome, and their columns.
+    subjects, people, target, adjusters : its rows in the task, who they are, their outcome, and their columns.
     training_subjects, training_target : those that the model was fitted on.
     """
 

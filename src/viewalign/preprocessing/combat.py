@@ -15,7 +15,7 @@ TOLERANCE, MOST_ROUNDS = 1e-8, 200
 
 @dataclass(frozen=True)
 class ComBat:
-    """A subject's features lose their site's shift, and their distance from what `keep` predicts takes the pooled scale.
+    """Features lose their site's shift, and their distance from what `keep` predicts takes the pooled scale.
 
     A site that training never saw, or an unknown one, is left as it is. So is a constant feature, and a feature at a
     site that has fewer than two values of it. Gaps stay gaps.

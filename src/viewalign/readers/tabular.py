@@ -58,7 +58,7 @@ class ModalityTable:
 
 
 def read_modality(name: str, source: TableModality, subjects: Subjects, reserved: Sequence[str] = ()) -> ModalityTable:
-    """The modality `name`, for the cohort's `subjects`. Columns of the `reserved` names are features only on request."""
+    """The modality `name`, for the cohort's `subjects`. The `reserved` columns are features only on request."""
     table = read_table(source, subjects.table.ids.name)
     who = person_columns(table)
     columns, notes = feature_columns(name, table, source, [subjects.label_column, *who], reserved)

@@ -40,8 +40,8 @@ def _failures(task: TaskSummary) -> list[str]:
     found = [f"{method} failed: it gave everyone the same score, so it has no result." for method in task.doubts.failed]
     for method, count in task.doubts.flat_folds.items():
         found.append(
-            f"{method} failed in {count} of {sum(task.folds)} folds, where it gave everyone the same score. Those folds "
-            "pull its figures towards chance."
+            f"{method} failed in {count} of {sum(task.folds)} folds, where it gave everyone the same score. Those "
+            "folds pull its figures towards chance."
         )
     return found
 
@@ -55,8 +55,8 @@ def _leaks(task: TaskSummary) -> list[str]:
         )
     if task.doubts.separating:
         found.append(
-            f"each of {listing(task.doubts.separating, 5)} alone nearly separates the classes. If it played a part in the "
-            "diagnosis, the result is circular."
+            f"each of {listing(task.doubts.separating, 5)} alone nearly separates the classes. If it played a part in "
+            "the diagnosis, the result is circular."
         )
     return found
 
@@ -75,7 +75,10 @@ def _performance(task: TaskSummary, outline: Outline) -> list[str]:
     comparisons = task.comparisons.set_index("method")
     lead = comparisons[f"{metric} difference"]
     for control, meaning in CONTROLS.items():
-        if control in comparisons.index and not comparisons.low[control] > 0:
+        # The paired test has little power with few folds, so intervals that lie apart are enough too.
+        if control in comparisons.index and not (
+            comparisons.low[control] > 0 or main.low[primary] > main.high[control]
+        ):
             verdict = "does no better" if lead[control] <= 0 else "is not shown to do better"
             found.append(f"{primary} {verdict} than {meaning} ({metric} {main['mean'][control]:.3f}).")
     if "availability" in main.index and main.low["availability"] > task.chance:
@@ -87,7 +90,8 @@ def _performance(task: TaskSummary, outline: Outline) -> list[str]:
 
 
 def _gaps(task: TaskSummary, outline: Outline) -> str:
-    text = f"who has which value predicts the class by itself ({task.main_metric} {_main(task)['mean']['availability']:.3f})."
+    alone = _main(task)["mean"]["availability"]
+    text = f"who has which value predicts the class by itself ({task.main_metric} {alone:.3f})."
     exposed = [name for name in task.methods if name not in (STORED_METHOD, *CONTROLS)]
     if exposed:
         text += f" That can flatter {', '.join(exposed)}, which may learn from the gaps."
@@ -136,7 +140,7 @@ def _external(task: TaskSummary, cohort: ExternalSummary) -> list[str]:
     fit = cohort.calibration
     if fit and fit.p < 1 - LEVEL and fit.error > NOTABLE:
         found.append(
-            f"the model is miscalibrated in the external cohort: its probabilities are off by {fit.error:.2f} on average. "
-            f"It expects {fit.predicted:.0%} to be positive, and {fit.observed:.0%} are."
+            f"the model is miscalibrated in the external cohort: its probabilities are off by {fit.error:.2f} on "
+            f"average. It expects {fit.predicted:.0%} to be positive, and {fit.observed:.0%} are."
         )
     return found

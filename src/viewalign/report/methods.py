@@ -127,9 +127,9 @@ def _evaluation(outline: Outline, tasks: Sequence[TaskSummary]) -> str:
         sentences.append(f"A control was trained on {_and(outline.settings['covariates'])} alone.")
     sentences.append(
         "The AUC is the mean over the outer folds, and the other metrics are of all held-out calls together. Their "
-        "intervals are score intervals (Wilson; Hanley and McNeil), widened for the training subjects that folds share. "
-        "Methods were compared by the corrected resampled t statistic (Nadeau and Bengio 2003), with Holm's adjustment "
-        "over each task's comparisons."
+        "intervals are score intervals (Wilson; Hanley and McNeil), widened for the training subjects that folds "
+        "share. Methods were compared by the corrected resampled t statistic (Nadeau and Bengio 2003), with Holm's "
+        "adjustment over each task's comparisons."
     )
     if outline.settings["external"]:
         sentences.append("vahl_plus was then fitted on the whole cohort, frozen, and applied to a second cohort.")

@@ -47,8 +47,8 @@ def metric_tables(task: TaskSummary) -> list[Exhibit]:
     """Every method's metrics: with their spread over the folds, and with their intervals."""
     metrics = task.metrics
     caption = (
-        f"{task.main_metric} is the mean over the outer folds, and the others are of all the calls together. After ± is "
-        "the standard deviation over the folds."
+        f"{task.main_metric} is the mean over the outer folds, and the others are of all the calls together. After ± "
+        "is the standard deviation over the folds."
     )
     spread = Exhibit(
         exhibit_name("metrics", task.name),

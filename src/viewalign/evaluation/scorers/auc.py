@@ -42,16 +42,19 @@ def blockwise_auc(rows: pd.DataFrame, blocks: pd.Series, by_pairs: bool, trained
     compared = weights[is_case].sum() ** 2 / np.sum(weights[is_case] ** 2 / other[is_case])
     pairs = min(compared, n_cases * n_controls)
 
+    repeats = rows.repeat.nunique()
+
     def variance(truth: float) -> float:
-        return auc_variance(truth, n_cases, n_controls, pairs) * (1 + trained * shared_training(truth))
+        return auc_variance(truth, n_cases, n_controls, pairs) * (1 + trained * (_inflation(truth, repeats) - 1))
 
     return estimate, *score_interval(estimate, variance)
 
 
-def shared_training(truth: float) -> float:
-    """What cross-validation adds to the AUC's variance, as a multiple of it.
+def _inflation(truth: float, repeats: int) -> float:
+    """What cross-validation multiplies the AUC's variance by. The coefficients were fitted to simulations.
 
-    Each subject also trains the models that score the others. At chance that about doubles the variance, and it fades as
-    the signal grows, since the models then depend less on any one subject.
+    Each subject also trains the models that score the others. At chance that nearly doubles the variance, a little of
+    which averages out over the repeats. It fades as the signal grows, since no model then hangs on one subject.
     """
-    return 1 - 2 * abs(truth - 0.5)
+    uncertainty = 4 * truth * (1 - truth)
+    return 0.75 + (0.9 + 0.2 / repeats) * uncertainty

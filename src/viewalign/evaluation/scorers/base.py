@@ -19,7 +19,7 @@ class Scored:
 
     Attributes
     ----------
-    trained : the share of the models' training subjects that they make up: 1 for a whole task, 0 for an external cohort.
+    trained : the share of the models' training subjects that they make up: 1 for a task, 0 for an external cohort.
     is_part : whether they are a part of the task, which may have few subjects in any one fold.
     within : columns whose values two subjects must share, besides their fold, to be compared.
     """
@@ -30,7 +30,7 @@ class Scored:
 
 
 class Scorer(ABC):
-    """`rows` is one method's part of the predictions table: `repeat`, `fold`, `person`, any `group`, and `columns`."""
+    """`rows` is one method's part of the predictions table, with each row's `person` and any `group`."""
 
     metrics: ClassVar[tuple[str, ...]]
     headline: ClassVar[tuple[str, ...]]  # those of `metrics` that the answer gives

@@ -164,7 +164,8 @@ def hyperedges(members: np.ndarray, sizes: Sequence[int], centres: np.ndarray | 
 
 def smooth(edges: sparse.csr_matrix, target: np.ndarray) -> np.ndarray:
     """Solves f = (target + P f) / 2, for the random walk P from a subject to a hyperedge to one of its members."""
-    degree, scores = np.maximum(edges.T @ np.ones(len(target)), 1e-12), target
+    to_members, scores = edges.T, target
+    degree = np.maximum(to_members @ np.ones(len(target)), 1e-12)
     for _ in range(SMOOTHING_ROUNDS):
-        scores = (target + edges.T @ (edges @ scores) / degree) / 2
+        scores = (target + to_members @ (edges @ scores) / degree) / 2
     return scores
