@@ -73,4 +73,4 @@ def test_families_whose_members_are_alike_count_for_less():
         width(table(y, scores, group=family), "AUC", Scored()) / width(table(y, scores), "AUC", Scored())
         for scores in (alike, unalike)
     ]
-    assert ratios == pytest.approx([2, 1], abs=0.2)
+    assert ratios == pytest.approx([2, 1], rel=0.15)

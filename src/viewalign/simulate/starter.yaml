@@ -7,6 +7,7 @@ results: results
 seed: 0
 
 # One row a subject. `id` and `label` name the columns of IDs and diagnoses.
+# If people have several rows, add `person:` with the column that says who each row is.
 subjects: {table: simulated/subjects.csv, id: subject_id, label: label}
 
 # Any number of modalities, under any names. A subject with no row in a table lacks that modality.
@@ -30,7 +31,8 @@ tasks:
 # Columns of the subjects table.
 covariates: [age, sex]      # for a control that sees nothing else
 subgroups: [sex, site]      # the report breaks the results down by these
-# regress_out: [age]        # removed from every feature, within the training folds
+# regress_out: [age]        # removed from the features and from the result
+# harmonize: {site: site, keep: [age, sex]}   # ComBat, within the training folds
 
 # A quick look. Delete these two settings for the full protocol: 10 x 10 folds, 10 inner folds, whole grids.
 evaluation: {folds: 5, repeats: 1, inner_folds: 3}
