@@ -4,21 +4,43 @@ from scipy.special import expit
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
+from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
 from support import MODALITIES, incomplete_cohort
 from viewalign import VAHLPlus
 from viewalign.models.plus.fusion import Fusion
 from viewalign.models.plus.learners import (
-    PENALTIES,
     HypergraphLearner,
     KernelLearner,
     LinearLearner,
     hyperedges,
-    ridge,
     smooth,
 )
+from viewalign.models.plus.ridge import PENALTIES, Response, ridge
 from viewalign.models.plus.training import calibrate
 from viewalign.preprocessing.confounding import orthonormal, without_effects
+
+
+def plain(y, people=None):
+    return Response(y - y.mean(), np.empty((len(y), 0)), np.arange(len(y)) if people is None else people)
+
+
+def test_the_penalty_is_the_one_that_leaving_out_whole_people_chooses():
+    rng = np.random.default_rng(0)
+    people = rng.permutation(np.repeat(np.arange(30), rng.integers(1, 5, 30)))
+    traits = rng.normal(size=(30, 40))
+    X, y = (
+        traits[people] + 0.1 * rng.normal(size=(len(people), 40)),
+        (traits[:, :9].sum(axis=1) + rng.normal(0, 3, 30))[people],
+    )
+    models = [Ridge(penalty * np.sum((X - X.mean(axis=0)) ** 2)) for penalty in PENALTIES]
+    errors = [
+        np.mean((cross_val_predict(model, X, y, groups=people, cv=LeaveOneGroupOut()) - y) ** 2) for model in models
+    ]
+    expected = models[np.argmin(errors)].fit(X, y).coef_
+    by_person, by_row = (ridge(X, plain(y, who))[:-1] for who in (people, None))
+    np.testing.assert_allclose(by_person / by_person[0], expected / expected[0], rtol=1e-6)
+    assert not np.allclose(by_row / by_row[0], expected / expected[0], rtol=0.01)
 
 
 @pytest.mark.parametrize("width", [5, 80])
@@ -27,7 +49,7 @@ def test_the_linear_learner_is_scikit_learns_leave_one_out_ridge(width):
     X = rng.normal(size=(40, width)) + rng.normal(size=(40, 1))
     y = (X[:, 0] + rng.normal(size=40) > 0).astype(float)
     expected = RidgeCV(PENALTIES * np.sum((X - X.mean(axis=0)) ** 2)).fit(X, y - y.mean())
-    found, wanted = ridge(X, y - y.mean(), np.empty((40, 0))), np.append(expected.coef_, expected.intercept_)
+    found, wanted = ridge(X, plain(y)), np.append(expected.coef_, expected.intercept_)
     np.testing.assert_allclose(found / np.linalg.norm(found), wanted / np.linalg.norm(wanted), atol=1e-8)
 
 
@@ -37,7 +59,7 @@ def test_fixed_effects_are_fitted_with_no_penalty_and_left_out_of_the_slopes():
     X = rng.normal(size=(80, 5)) + 2 * pattern
     y = X[:, 0] + 3 * pattern[:, 0] + rng.normal(size=80)
     effects = orthonormal(pattern)
-    slopes = ridge(X, without_effects(y - y.mean(), effects), effects)[:-1]
+    slopes = ridge(X, Response(without_effects(y - y.mean(), effects), effects, np.arange(80)))[:-1]
     total = np.sum(without_effects(X - X.mean(axis=0), effects) ** 2)
     # A column that is scaled up this far is in effect not penalised.
     candidates = [Ridge(penalty * total).fit(np.hstack([X, 1e5 * pattern]), y).coef_[:-1] for penalty in PENALTIES]
@@ -47,7 +69,7 @@ def test_fixed_effects_are_fitted_with_no_penalty_and_left_out_of_the_slopes():
 def test_the_kernel_learner_follows_kernel_ridge_on_a_ring():
     X = np.random.default_rng(0).normal(size=(300, 2))
     y = (np.linalg.norm(X, axis=1) > 1.2).astype(int)
-    known = X[:200], y[:200] - y[:200].mean(), np.empty((200, 0))
+    known = X[:200], plain(y[:200])
     learners = LinearLearner.fit(*known), KernelLearner.fit(*known, weigh_features=False), HypergraphLearner.fit(*known)
     scores = np.column_stack([learner.score(X[200:]) for learner in learners])
     reference = KernelRidge(alpha=0.1, kernel="rbf", gamma=0.25).fit(X[:200], y[:200]).predict(X[200:])

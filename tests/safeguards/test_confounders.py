@@ -72,6 +72,15 @@ def test_balanced_draws_are_balanced_and_drop_few_when_there_is_nothing_to_balan
     assert balanced_draws(unrelated, TwoClasses(y), 1)[0].mean() > 0.9
 
 
+def test_a_confounders_gaps_and_the_middle_of_its_few_values_are_balanced_too():
+    rng, y = np.random.default_rng(0), np.arange(2000) % 2
+    age = np.where(rng.random(2000) < 0.1 + 0.5 * y, np.nan, rng.normal(size=2000))
+    alleles = np.where(rng.random(2000) < 0.2 + 0.5 * y, 1, rng.choice([0, 2], 2000))
+    (kept,) = balanced_draws(np.column_stack([age, alleles]), TwoClasses(y), 1)
+    for sign in (np.isnan(age), alleles == 1):
+        assert roc_auc_score(y[kept], sign[kept]) == pytest.approx(0.5, abs=0.02)
+
+
 @pytest.mark.parametrize("name", ["vahl_plus", "logistic"])
 def test_slopes_from_the_controls_keep_the_disease_that_goes_along_with_age(name):
     rng, y = np.random.default_rng(0), np.arange(2300) % 2

@@ -17,12 +17,20 @@ FEWEST_FOR_CURVES = 50  # subjects
 
 
 def confounder_basis(columns: np.ndarray) -> np.ndarray:
-    """The columns as z-scores; and for each that has many values, the further terms of a natural cubic spline."""
+    """Terms that can follow whatever each of the `columns` does to an outcome.
+
+    They are its z-score; whether it is missing; and an indicator for each of a few values, or else a natural spline.
+    """
     scaled = Scaling.fit(columns).filled(columns)
-    terms = [scaled]
+    terms = [scaled, np.isnan(columns)[:, np.isnan(columns).any(axis=0)]]
     for values in scaled.T:
-        knots = np.quantile(values, KNOTS)
-        if len(values) >= FEWEST_FOR_CURVES and np.all(np.diff(knots) > 0):
+        levels = np.unique(values)
+        if len(levels) <= len(KNOTS):
+            terms.append(values[:, None] == levels[2:])
+        elif len(values) >= FEWEST_FOR_CURVES:
+            knots = np.quantile(values, KNOTS)
+            if len(set(knots)) < len(KNOTS):  # most subjects share a value, as at a test's ceiling
+                knots = np.quantile(levels, KNOTS)
             cubes = np.maximum(values[:, None] - knots, 0) ** 3
             pieces = (cubes[:, :-1] - cubes[:, -1:]) / (knots[-1] - knots[:-1])
             terms.append(pieces[:, :-1] - pieces[:, -1:])

@@ -28,7 +28,7 @@ def answer_table(tasks: Sequence[TaskSummary], external: Sequence[ExternalSummar
     )
     table = pd.concat(numbers).reset_index(names="metric")[["task", "method", "metric", "mean", "low", "high"]]
     title = f"The primary method: {tasks[0].primary}"
-    return Exhibit("answer", title, caption, table, shown=pd.DataFrame(shown).fillna(""))
+    return Exhibit("answer", title, caption, table, shown=pd.DataFrame(shown).fillna(""), prose=True)
 
 
 def _cross_validated(task: TaskSummary) -> tuple[pd.DataFrame, dict[str, str]]:

@@ -38,7 +38,7 @@ class Exhibit:
     draw, size : for a figure, what draws the numbers, and its width and height in inches.
     shown : for a table, what the page shows in place of the numbers.
     folded : whether it is hidden until it is asked for.
-    prose : whether it is a table of sentences.
+    prose : whether its cells may wrap, as sentences do.
     """
 
     name: str

@@ -125,7 +125,7 @@ def site_table(task: TaskSummary) -> list[Exhibit]:
     )
     caption = (
         "Within sites, a case is compared only with controls of their own site, so differences between the sites "
-        "cannot help. The control `site` sees nothing else."
+        "cannot help. The control named site sees nothing but those."
     )
     return [Exhibit(exhibit_name("within_sites", task.name), "What the sites contribute", caption, within, shown=shown)]
 

@@ -10,9 +10,8 @@ from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.utils import gen_batches
 
 from viewalign.models.neighbours import nearest_shares
-from viewalign.preprocessing.confounding import without_effects
+from viewalign.models.plus.ridge import Response, ridge, spread
 
-PENALTIES = np.logspace(-3.5, 0.5, 9)  # relative to the features' total sum of squares
 HYPEREDGE_SIZES = (5, 10, 20, 40)
 SMOOTHING_ROUNDS = 20
 MOST_LANDMARKS = 800  # the kernel model is exact up to this many subjects, and a Nystrom approximation beyond
@@ -33,9 +32,9 @@ class LinearLearner:
     intercept: float
 
     @classmethod
-    def fit(cls, X: np.ndarray, target: np.ndarray, effects: np.ndarray) -> "LinearLearner":
-        """`X` is scaled and has no gaps. `target` is centred, and orthogonal to the basis of the fixed `effects`."""
-        coefficients = ridge(X, target, effects)
+    def fit(cls, X: np.ndarray, response: Response) -> "LinearLearner":
+        """`X` is scaled and has no gaps."""
+        coefficients = ridge(X, response)
         return cls(coefficients[:-1], float(coefficients[-1]))
 
     def score(self, X: np.ndarray) -> np.ndarray:
@@ -61,22 +60,20 @@ class KernelLearner:
     intercept: float
 
     @classmethod
-    def fit(
-        cls, X: np.ndarray, target: np.ndarray, effects: np.ndarray, weigh_features: bool = True
-    ) -> "KernelLearner":
+    def fit(cls, X: np.ndarray, response: Response, weigh_features: bool = True) -> "KernelLearner":
         """As `LinearLearner.fit`. With `weigh_features`, a feature counts as much as it correlates with the target."""
-        centred = X - X.mean(axis=0)
-        spread = np.linalg.norm(centred, axis=0)
-        relevance = np.abs(target @ centred) / np.maximum(spread, 1e-6) if weigh_features else np.ones(X.shape[1])
-        typical_distance = np.linalg.norm(relevance * spread) * np.sqrt(2 / len(X))
+        target, centred = response.target, X - X.mean(axis=0)
+        sizes = np.linalg.norm(centred, axis=0)
+        relevance = np.abs(target @ centred) / np.maximum(sizes, 1e-6) if weigh_features else np.ones(X.shape[1])
+        typical_distance = np.linalg.norm(relevance * sizes) * np.sqrt(2 / len(X))
         if typical_distance > 0:
             relevance = relevance / typical_distance
 
         marks = np.linspace(0, len(X) - 1, min(len(X), MOST_LANDMARKS)).round().astype(int)
         similarity = _similarity(X, X[marks], relevance)
-        sizes, axes = np.linalg.eigh(similarity[marks])
-        whiten = axes[:, sizes > 1e-9] / np.sqrt(sizes[sizes > 1e-9])
-        coefficients = ridge(similarity @ whiten, target, effects)
+        values, axes = np.linalg.eigh(similarity[marks])
+        whiten = axes[:, values > 1e-9] / np.sqrt(values[values > 1e-9])
+        coefficients = ridge(similarity @ whiten, response)
         return cls(X[marks], relevance, whiten @ coefficients[:-1], float(coefficients[-1]))
 
     def score(self, X: np.ndarray) -> np.ndarray:
@@ -100,11 +97,11 @@ class HypergraphLearner:
     sizes: Sequence[int]
 
     @classmethod
-    def fit(cls, X: np.ndarray, target: np.ndarray, effects: np.ndarray) -> "HypergraphLearner":
-        """As `LinearLearner.fit`. The `effects` are gone from the target already, which is all that it needs."""
+    def fit(cls, X: np.ndarray, response: Response) -> "HypergraphLearner":
+        """As `LinearLearner.fit`. The effects are gone from the target already, which is all that it needs."""
         edges = hyperedges(X, HYPEREDGE_SIZES)
-        smoothed = smooth(edges, target)
-        return cls(X, smoothed / _spread(edges @ smoothed), HYPEREDGE_SIZES)
+        smoothed = smooth(edges, response.target)
+        return cls(X, smoothed / spread(edges @ smoothed), HYPEREDGE_SIZES)
 
     def score(self, X: np.ndarray) -> np.ndarray:
         """Each row forms one more hyperedge, of members only, and gets its mean label."""
@@ -113,35 +110,6 @@ class HypergraphLearner:
 
 def _similarity(X: np.ndarray, landmarks: np.ndarray, relevance: np.ndarray) -> np.ndarray:
     return np.exp(-euclidean_distances(X * relevance, landmarks * relevance, squared=True))
-
-
-def _spread(scores: np.ndarray) -> float:
-    return max(float(scores.std()), 1e-6)
-
-
-def ridge(X: np.ndarray, target: np.ndarray, effects: np.ndarray) -> np.ndarray:
-    """Slopes and intercept, at the penalty with the least leave-one-out error, over the spread of those predictions.
-
-    `effects` is an orthonormal basis that is fitted too, with no penalty. The `target` is orthogonal to it.
-    """
-    n, centre = len(X), X.mean(axis=0)
-    centred = without_effects(X - centre, effects)
-    # What the intercept and the effects leave of each subject. It is 0 for one who has an effect to themselves.
-    free = np.maximum(1 - 1 / n - np.sum(effects**2, axis=1), 1e-6)
-    wide = X.shape[1] > n
-    sizes, axes = np.linalg.eigh(centred @ centred.T if wide else centred.T @ centred)
-    sizes, axes = sizes[sizes > 1e-9], axes[:, sizes > 1e-9]
-    if not len(sizes):
-        return np.zeros(X.shape[1] + 1)
-    basis = axes if wide else centred @ (axes / np.sqrt(sizes))
-    penalties = PENALTIES * sizes.sum()
-    kept = sizes[:, None] / (sizes[:, None] + penalties)
-    residuals = target[:, None] - basis @ (kept * (target @ basis)[:, None])
-    left_out = residuals / (free[:, None] - basis**2 @ kept)
-    best = np.argmin(np.mean((free[:, None] * left_out) ** 2, axis=0))
-    slopes = centred.T @ residuals[:, best] / penalties[best]
-    # Leaving a subject out also shifts the intercept and the effects against them, which is no part of the spread.
-    return np.append(slopes, -centre @ slopes) / _spread(target / free - left_out[:, best])
 
 
 def hyperedges(members: np.ndarray, sizes: Sequence[int], centres: np.ndarray | None = None) -> sparse.csr_matrix:

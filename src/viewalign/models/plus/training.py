@@ -15,6 +15,7 @@ from viewalign.models.plus.effects import gap_effects, telltale_columns
 from viewalign.models.plus.fusion import Fusion
 from viewalign.models.plus.learners import Learner
 from viewalign.models.plus.model import Branch, Calibration, PlusModel, join_branches, learner_scores
+from viewalign.models.plus.ridge import Response
 from viewalign.preprocessing.confounding import confounder_basis, orthonormal, without_effects
 from viewalign.preprocessing.ranks import Ranks
 
@@ -25,7 +26,7 @@ FEWEST_GROUPS_A_CLASS = 3
 LEAST_CONTRAST = 0.5  # what the effects must leave of the labels' sum of squares; one pair of subjects gives this much
 LEAST_SLOPE = 0.01  # log odds a standard deviation, which keeps the ranking when no skill can be shown
 
-Fitters = Mapping[str, Callable[[np.ndarray, np.ndarray, np.ndarray], Learner]]  # as `LinearLearner.fit`
+Fitters = Mapping[str, Callable[[np.ndarray, Response], Learner]]
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class _TrainingSet:
     y: np.ndarray
     modality: np.ndarray
     confounders: np.ndarray
+    people: np.ndarray
     together: np.ndarray | None
 
     def effects(self, rows: np.ndarray, modalities: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
@@ -90,6 +92,7 @@ def fit_plus(
         y=y[order],
         modality=modality,
         confounders=confounders[order],
+        people=order if design.people is None else np.unique(design.people, return_inverse=True)[1][order],
         together=None if together is None else together[order],
     )
 
@@ -134,7 +137,7 @@ def _fit_learners(data: _TrainingSet, training: np.ndarray, branch: Branch, fitt
         return {}
     # Gaps are left free, as real disease may go along with them. Confounders are not: their fit is drawn to 0.
     X = data.scaled[np.ix_(rows, np.isin(data.modality, branch.modalities))]
-    return {name: fit(X, target, gaps) for name, fit in fitters.items()}
+    return {name: fit(X, Response(target, gaps, data.people[rows])) for name, fit in fitters.items()}
 
 
 def _held_out_scores(data: _TrainingSet, fitters: Fitters, seed: int) -> np.ndarray:
