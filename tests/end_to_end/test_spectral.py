@@ -26,7 +26,7 @@ def test_both_tables_the_headline_and_the_maps(tmp_path):
         }
     scored = read_tsv(tables / "predictions.tsv").query("target == 'AD_vs_NC' and method == 'R-GEP'")
     assert len(scored) == 30
-    accuracy = ((scored.score > 0) == scored.y_true).groupby(scored.fold).mean().mean()
+    accuracy = ((scored.score > 0) == scored.y_true).mean()
     headline = read_tsv(tables / "headline.tsv").set_index(["target", "method", "metric"])["mean"]
     np.testing.assert_allclose(headline["AD_vs_NC", "R-GEP", "ACC"], accuracy)
     weights = read_tsv(tables / "sensitivity.AD_vs_NC.tsv").set_index("feature")["R-GEP"]

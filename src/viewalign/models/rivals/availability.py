@@ -1,4 +1,4 @@
-"""A control that sees which modalities a subject has, and none of their values."""
+"""A control that sees which modalities and cells a subject has, and none of their values."""
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -10,7 +10,7 @@ from viewalign.preprocessing.scaling import Scaling
 
 
 class Availability(Method):
-    """Logistic regression on an indicator for each modality, and for each pattern seen in training.
+    """Logistic regression on which modalities a subject has, their pattern, and which of their cells are blank.
 
     It sees no measured value, so it shows how much of the diagnosis the missingness alone gives away.
 
@@ -25,6 +25,8 @@ class Availability(Method):
         The two labels. A score above 0 means the second.
     patterns_ : ndarray of shape (n_patterns, n_modalities)
         The combinations of modalities that the training subjects had.
+    cells_ : ndarray
+        The columns whose blanks are inputs, one for each way of being blank in training.
     model_ : LogisticRegression
         The fitted regression, in which both classes weigh the same.
     """
