@@ -17,7 +17,7 @@ from joblib import Parallel, delayed
 from scipy.stats import norm
 from sklearn.neighbors import KNeighborsClassifier
 
-from viewalign import Boosting, ElasticNetLogistic, VAHLPlus
+from viewalign import VAHL, Boosting, ElasticNetLogistic, VAHLPlus
 from viewalign.core.folds import draw_folds
 from viewalign.core.target import TwoClasses
 from viewalign.evaluation.intervals import auc_variance, score_interval
@@ -31,6 +31,7 @@ FOLDS, FEATURES, NEW_SUBJECTS = 5, 12, 400
 METHODS = {
     "logistic": ElasticNetLogistic(l1_ratio=0),
     "vahl_plus": VAHLPlus(),
+    "vahl": VAHL(),
     "boosting": Boosting(max_iter=40),
     "neighbours": OwnEstimator(KNeighborsClassifier(9)),
 }
@@ -51,6 +52,7 @@ SETTINGS = [
     ),
     *(Setting("vahl_plus", *sizes, signal, 1) for sizes, signal in product([(25, 25), (20, 100)], [0.5, 0.75, 0.95])),
     Setting("vahl_plus", 25, 25, 0.75, 3),
+    *(Setting("vahl", 60, 60, signal, 1) for signal in (0.5, 0.95)),
     Setting("boosting", 20, 100, 0.75, 1),
     *(Setting("neighbours", 60, 60, signal, 1) for signal in (0.5, 0.95)),
 ]
