@@ -23,7 +23,8 @@ def spectral_section(summary: SpectralSummary, atlas: AtlasSource | None) -> Sec
             f"{summary.unfinished} R-GEP embeddings stopped at the iteration limit, short of convergence."
         )
     caption = (
-        "Mean ± standard deviation over the outer folds, with p, r, lambda and the ridge chosen in each training set."
+        "ACC and BAC are of all the calls together, and the others are means over the outer folds. After ± is the "
+        "standard deviation over the folds. Each training set chooses its own p, r, lambda and ridge."
     )
     shown = mean_and_sd(summary.headline, ["target", "method"])
     exhibits = [Exhibit("spectral.headline", "Results", caption, summary.headline, shown=shown)]
@@ -76,7 +77,8 @@ def _draw_points(figure: Figure, points: pd.DataFrame) -> None:
     for (name, rows), marker in zip(points.groupby("class"), "o^", strict=False):
         axes.scatter(rows["first"], rows["second"], s=5 * rows.subjects, marker=marker, alpha=0.7, label=name)
     axes.set(xlabel="column 1", ylabel="column 2")
-    axes.legend()
+    axes.locator_params(nbins=5)
+    figure.legend(loc="outside lower center", ncols=2)
 
 
 def _draw_history(figure: Figure, history: pd.DataFrame) -> None:
