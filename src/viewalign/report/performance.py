@@ -61,7 +61,7 @@ def metric_tables(task: TaskSummary) -> list[Exhibit]:
     intervals = Exhibit(
         exhibit_name("intervals", task.name),
         "Metrics with 95% intervals",
-        "",
+        "For a method that scores by neighbours, as vahl does, the intervals of SEN and SPE can be too narrow.",
         metrics[INTERVAL_COLUMNS],
         shown=cells.loc[task.methods, metrics.metric.unique()].reset_index(),
         folded=True,
