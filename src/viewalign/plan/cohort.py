@@ -57,6 +57,11 @@ class CohortPlan:
         return {name: np.isin(self.subjects.ids, each.subjects) for name, each in self.modalities.items()}
 
     @property
+    def measured(self) -> np.ndarray:
+        """A mask of the subjects who have any modality."""
+        return np.any(list(self.has.values()), axis=0)
+
+    @property
     def widths(self) -> dict[str, int]:
         """Each modality's number of features."""
         return {name: len(each.feature_names) for name, each in self.modalities.items()}

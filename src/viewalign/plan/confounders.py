@@ -25,9 +25,8 @@ def task_cohort(subjects: np.ndarray, config: Config, plan: CohortPlan, protocol
     cohort = replace(plan.among(subjects), people=protocol.people(subjects), groups=protocol.groups(subjects))
     if not config.adjust_on:
         return cohort
-    measured = np.any(list(plan.has.values()), axis=0)
     elsewhere = ~plan.people.who.isin(plan.people.of(subjects)).to_numpy()
-    ids = plan.subjects.ids[plan.subjects.labelled(config.adjust_on) & measured & elsewhere]
+    ids = plan.subjects.ids[plan.subjects.labelled(config.adjust_on) & plan.measured & elsewhere]
     if not len(ids):
         return cohort
     people = None if cohort.people is None else plan.people.of(ids)

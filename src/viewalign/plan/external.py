@@ -48,7 +48,7 @@ def plan_external(
         conformed(Features(names[:0], names, np.empty((0, len(names)))), main.modalities[name].feature_names, name)
     _refuse_shared_subjects(main, cohort)
 
-    measured = np.any(list(cohort.has.values()), axis=0)
+    measured = cohort.measured
     validations = []
     notes = [Note(f"external cohort, {note.text}", note.subjects) for note in cohort.notes]
     if config.harmonize:

@@ -48,7 +48,7 @@ def plan_task(name: str, config: Config, cohort: CohortPlan, columns: pd.DataFra
     views = _views(name, config, {modality: mask & outcome.known for modality, mask in has.items()})
     rows = np.unique(np.concatenate(list(views.values())))
     unmeasured = {
-        "no modality": ~np.any(list(has.values()), axis=0),
+        "no modality": ~cohort.measured,
         "in no view": ~np.isin(np.arange(len(subjects.ids)), rows),
     }
     reasons = outcome.left_out | unmeasured
