@@ -91,10 +91,10 @@ class Sample:
         )
 
     def _pooled(self, names: np.ndarray) -> np.ndarray:
-        return pooled(names, self.people, self.target.strata)
+        return pooled(names, self.people, self.target.class_numbers)
 
     def _has_small_cell(self, mask: np.ndarray) -> bool:
-        return has_small_cell(mask, self.people, self.target.strata)
+        return has_small_cell(mask, self.people, self.target.class_numbers)
 
     def _class_counts(self, parts: Mapping[str, np.ndarray], heading: str) -> pd.DataFrame:
         return pd.DataFrame(

@@ -60,7 +60,7 @@ def plan_external(
         outcome = read_outcome(name, task, cohort.subjects)
         rows = outcome.known & measured
         subjects, target = cohort.subjects.ids[rows], outcome.target.rows(rows)
-        if target.smallest_class:
+        if target.scarcest()[0] and target.varies:
             people, modalities = cohort.people.of(subjects), list(cohort.modalities)
             training = tasks[name].sample
             validations.append(

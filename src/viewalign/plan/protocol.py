@@ -9,11 +9,12 @@ from viewalign.config.schema import Config
 from viewalign.core.errors import InputError, listing
 from viewalign.core.folds import Split, draw_folds
 from viewalign.core.notes import Note
-from viewalign.core.target import Target
+from viewalign.core.target import Numeric, Target
 from viewalign.plan.cohort import CohortPlan
 from viewalign.readers.splits import Splits
 
 FEWEST_GROUPS = 3  # one held out, one to train on, and one to choose settings by
+FEWEST_VALUES_A_FOLD = 3  # of a measurement, for a spread
 
 
 class Protocol:
@@ -108,11 +109,10 @@ class Protocol:
                     f"{name!r} has {n_groups} values of {self._settings.group}, too few for {n_folds} folds. "
                     "Lower evaluation.folds, or set `leave_one_group_out: true`."
                 )
-        smallest = min(target.counts(people).values())
-        if smallest < n_folds:
+        count, which = target.scarcest(people)
+        if count < n_folds * (FEWEST_VALUES_A_FOLD if isinstance(target, Numeric) else 1):
             raise InputError(
-                f"task {name!r} has {smallest} subjects in its smaller class, too few for {n_folds} folds. Lower "
-                "evaluation.folds."
+                f"task {name!r} has {count} subjects {which}, too few for {n_folds} folds. Lower evaluation.folds."
             )
         together = people if groups is None else groups
         return {
@@ -127,9 +127,12 @@ def check_training_sets(name: str, target: Target, splits: Mapping[int, Split], 
         if len(split.numbers) < 2:
             raise InputError(f"task {name!r} has {len(target)} {who}, in fewer than two folds.")
         for fold in split.numbers:
-            smallest = target.rows(split.folds != fold).smallest_class
-            if smallest < split.inner_folds:
+            training = target.rows(split.folds != fold)
+            count, which = training.scarcest()
+            if count < split.inner_folds:
                 raise InputError(
-                    f"task {name!r} has {smallest} training {who} in its smaller class in repeat {repeat}, "
-                    f"fold {fold}: too few for {split.inner_folds} inner folds. Lower evaluation.inner_folds."
+                    f"task {name!r} has {count} training {who} {which} in repeat {repeat}, fold {fold}: too few for "
+                    f"{split.inner_folds} inner folds. Lower evaluation.inner_folds."
                 )
+            if not training.varies:
+                raise InputError(f"task {name!r}: the training {who} of repeat {repeat}, fold {fold} have one outcome.")

@@ -82,4 +82,4 @@ def balanced_draws(unwanted: np.ndarray, target: Target, count: int) -> list[np.
 def can_be_balanced(unwanted: np.ndarray, target: Target) -> bool:
     """Whether a few subjects of every class are alike in the `unwanted` columns."""
     (kept,) = balanced_draws(unwanted, target, 1)
-    return target.rows(kept).smallest_class >= FEWEST_PER_CLASS
+    return target.rows(kept).scarcest()[0] >= FEWEST_PER_CLASS

@@ -17,7 +17,10 @@ MOST_OF_A_TYPO = 4
 
 @dataclass(frozen=True)
 class Subjects:
-    """The subjects `table`, with its `ids` in order and their `labels`, of which an unknown one is ""."""
+    """The subjects `table`, with its `ids` in order and their `labels`, of which an unknown one is "".
+
+    A table needs no column of labels unless a setting names it, or names a label.
+    """
 
     source: SubjectsTable
     table: Table
@@ -30,8 +33,11 @@ class Subjects:
     def read(cls, source: SubjectsTable) -> "Subjects":
         """Read the table that `source` describes."""
         table = read_table(source)
-        ids, labels = table.ids.to_numpy(str), table.categories(source.label).to_numpy(str)
-        return cls(source, table, ids, labels, table.column(source.label), table.columns(source.categorical))
+        ids, categorical = table.ids.to_numpy(str), table.columns(source.categorical)
+        if "label" not in source.model_fields_set and not table.has(source.label):
+            return cls(source, table, ids, np.full(len(ids), ""), source.label, categorical)
+        labels = table.categories(source.label).to_numpy(str)
+        return cls(source, table, ids, labels, table.column(source.label), categorical)
 
     @property
     def simulated(self) -> bool:
@@ -59,6 +65,8 @@ class Subjects:
 
     def require_labels(self, labels: Sequence[str], owner: str) -> None:
         """Refuse a label that nobody has. `owner` is the setting that names them."""
+        if labels:
+            self.table.column(self.source.label)  # refuses a table that has none
         for label in labels:
             if not self.labelled([label]).any():
                 raise InputError(

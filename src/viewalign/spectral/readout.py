@@ -27,7 +27,7 @@ def fit_ridge(V: np.ndarray, target: Target, unwanted: np.ndarray | None = None)
 
     Any `unwanted` columns are taken out of the target first, so that nothing is gained by reading them back.
     """
-    values, weights = _response(target), _weights(target.strata)
+    values, weights = _response(target), _weights(target.class_numbers)
     if unwanted is not None:
         root = np.sqrt(weights)[:, None]
         basis = confounder_basis(unwanted)
@@ -104,7 +104,7 @@ class Readout(Experiment):
     def tuning_score(self, targets: Sequence[Target], scores: Sequence[np.ndarray]) -> np.ndarray:
         """The ridge's own loss, over the variance and negated. The AUC would not see the penalty's shrinkage."""
         values = np.concatenate([_response(target) for target in targets])
-        weights = _weights(np.concatenate([target.strata for target in targets]))
+        weights = _weights(np.concatenate([target.class_numbers for target in targets]))
         return -((np.hstack(scores) - values) ** 2 @ weights) / values.var()
 
 
