@@ -1,82 +1,50 @@
-"""vahl_plus beside its own ablations and plain scikit-learn models, on the folds of any configs of tables.
+"""vahl_plus beside its own ablations and the tuned models of peers.py, on the folds of any configs of tables.
 
 python benchmarks/accuracy.py [--ablations-only] CONFIG ...
 """
 
 import argparse
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from sklearn.base import BaseEstimator, clone
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import balanced_accuracy_score, roc_auc_score
-from sklearn.model_selection import GridSearchCV
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC
 
-from viewalign import Boosting, VAHLPlus
+from peers import PEERS, main_metric
+from viewalign import VAHLPlus
 from viewalign.orchestration.config_file import make_plan
 
 ABLATIONS = {
     "vahl_plus": {},
-    "without the hypergraph": {"learners": ("linear", "kernel")},
-    "without the kernel model": {"learners": ("linear", "hypergraph")},
-    "without the linear model": {"learners": ("kernel", "hypergraph")},
-    "without rank scaling": {"robust": False},
+    "with the hypergraph": {"learners": ("linear", "kernel", "hypergraph")},
+    "without the kernels": {"learners": ("linear",)},
     "without feature weights": {"weigh_features": False},
 }
 
 
-def tuned(model, values, scoring):
-    search = GridSearchCV(model, {"C": values}, cv=3, scoring=scoring)
-    return make_pipeline(StandardScaler(), SimpleImputer(keep_empty_features=True), search)
+def ours(settings, cohort, target, held_out):
+    training = cohort.rows(~held_out)
+    model = VAHLPlus(**settings).train(training.X, target.rows(~held_out), training)
+    return model.prediction(cohort.X[held_out]).ranking
 
 
-LOGISTIC = tuned(LogisticRegression(class_weight="balanced", max_iter=5000), [1e-3, 1e-2, 0.1, 1, 10], "neg_log_loss")
+def theirs(peer, cohort, target, held_out):
+    return peer(cohort.X[~held_out], target.rows(~held_out), cohort.X[held_out], cohort.columns)
 
 
-class LateFusion(BaseEstimator):
-    """A logistic regression for each modality, averaged over those that a subject has."""
-
-    def __init__(self, columns):
-        self.columns = columns
-
-    def fit(self, X, y):
-        self.models_ = [clone(LOGISTIC).fit(block, y[block.index]) for block in self._blocks(X)]
-        return self
-
-    def decision_function(self, X):
-        scores = pd.DataFrame(index=range(len(X)))
-        for number, (model, block) in enumerate(zip(self.models_, self._blocks(X), strict=True)):
-            if len(block):
-                scores[number] = pd.Series(model.decision_function(block), block.index)
-        return scores.mean(axis=1).to_numpy()
-
-    def _blocks(self, X):
-        return [pd.DataFrame(X[:, part]).dropna(how="all") for part in self.columns.values()]
+def mean_metric(model, cohort, target, folds):
+    scores = Parallel(-1)(delayed(model)(cohort, target, rows) for rows in folds)
+    return np.mean([main_metric(target.rows(rows), part) for rows, part in zip(folds, scores, strict=True)])
 
 
-def references(columns):
-    return {
-        "logistic regression": LOGISTIC,
-        "late fusion": LateFusion(columns),
-        "RBF SVM": tuned(SVC(class_weight="balanced"), [0.3, 1, 3, 10], "roc_auc"),
-        "random forest": RandomForestClassifier(200, random_state=0),
-        "boosting": Boosting(),
-    }
-
-
-def on_fold(model, X, y, held_out):
-    fitted = clone(model).fit(X[~held_out], y[~held_out])
-    if hasattr(fitted, "decision_function"):
-        scores = fitted.decision_function(X[held_out])
-    else:
-        scores = fitted.predict_proba(X[held_out])[:, 1] - y[~held_out].mean()
-    return {"AUC": roc_auc_score(y[held_out], scores), "BAC": balanced_accuracy_score(y[held_out], scores > 0)}
+def tasks(configs):
+    """Each task's name, cohort and target, and a mask for each of its folds."""
+    for plan in map(make_plan, configs):
+        if plan.cohort.images or plan.cohort.adjusters:
+            raise SystemExit("Give images as their results/features tables, and leave out regress_out and harmonize.")
+        for name, task in plan.tasks.items():
+            folds = [split.folds == fold for split in task.splits.values() for fold in split.numbers]
+            yield name, task.cohort.with_features(plan.cohort.features), task.sample.target, folds
 
 
 def main():
@@ -84,28 +52,18 @@ def main():
     parser.add_argument("configs", nargs="+")
     parser.add_argument("--ablations-only", action="store_true")
     arguments, results = parser.parse_args(), {}
-    for plan in map(make_plan, arguments.configs):
-        if plan.cohort.images or plan.cohort.adjusters:
-            parser.error(
-                "Give image modalities as their results/features tables, and leave out regress_out and harmonize."
-            )
-        for name, task in plan.tasks.items():
-            cohort = plan.cohort.among(task.sample.subjects).with_features(plan.cohort.features)
-            X, y, columns = cohort.X, task.sample.target.values, cohort.columns
-            models = {label: VAHLPlus(columns, **change) for label, change in ABLATIONS.items()}
-            folds = [split.folds == fold for split in task.splits.values() for fold in split.numbers]
-            for label, model in (models | ({} if arguments.ablations_only else references(columns))).items():
-                found = pd.DataFrame(Parallel(-1)(delayed(on_fold)(model, X, y, rows) for rows in folds)).mean()
-                for metric in ("AUC", "BAC"):
-                    results.setdefault(metric, {}).setdefault(name, {})[label] = found[metric]
-    for metric, table in results.items():
-        print(
-            pd.DataFrame(table)
-            .assign(mean=lambda frame: np.mean(frame, axis=1))
-            .round(3)
-            .rename_axis(metric)
-            .to_string()
-        )
+    for name, cohort, target, folds in tasks(arguments.configs):
+        models = {label: partial(ours, settings) for label, settings in ABLATIONS.items()}
+        if not arguments.ablations_only:
+            models |= {label: partial(theirs, peer) for label, peer in PEERS[target.kind].items()}
+        found = {label: mean_metric(model, cohort, target, folds) for label, model in models.items()}
+        results.setdefault(target.kind, []).append(pd.Series(found, name=name))
+    for kind, rows in results.items():
+        table = pd.DataFrame(rows)
+        if not arguments.ablations_only:
+            table["over the best peer"] = table.vahl_plus - table[list(PEERS[kind])].max(axis=1)
+        table.loc["mean"] = table.mean()
+        print(table.round(3).rename_axis(kind).to_string(), end="\n\n")
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ def run_study(
     Parameters
     ----------
     subjects : DataFrame or dict
-        The diagnoses and any covariates, indexed by subject ID. To give the table's settings too, pass them as in a
+        The outcomes and any covariates, indexed by subject ID. To give the table's settings too, pass them as in a
         config: `{"table": frame, "label": "DX"}`. A file's path may stand for any data frame.
     modalities : dict
         Each modality's name and its table, in the same forms. A subject with no row lacks that modality.
@@ -65,7 +65,9 @@ def run_study(
 def _carry_out(plan: Plan, n_jobs: int | None) -> Results:
     work, features = list_work(plan), plan.cohort.features
     assert work.statistics
-    tables, summary = work.statistics.run(*_cross_validate(work.methods, features, n_jobs), features)
+    runs, shuffles = _cross_validate(work.methods, features, n_jobs)
+    refits = _run_all([partial(job.run, features) for job in work.refits], "rounds of refits", n_jobs)
+    tables, summary = work.statistics.run(runs, shuffles, refits, features)
     trained = _run_all([partial(job.run, features) for job in work.trainings], "final models", n_jobs)
     models = {frozen.description.task: frozen for frozen, _ in trained}
     validated = {}

@@ -41,6 +41,11 @@ class Results:
     spectral: dict[str, pd.DataFrame] = field(default_factory=dict)
 
     @property
+    def added_value(self) -> dict[str, pd.DataFrame]:
+        """For each task that has refits, what each modality adds, with the interval from `low` to `high`."""
+        return {task.name: task.added_value for task in self.findings.tasks if task.added_value is not None}
+
+    @property
     def warnings(self) -> list[str]:
         """The sentences that the report puts beside its answer."""
         return self.findings.warnings

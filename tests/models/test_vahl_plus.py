@@ -5,9 +5,6 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
-
-from support import MODALITIES, incomplete_cohort
-from viewalign import VAHLPlus
 from viewalign.models.plus.fusion import Fusion
 from viewalign.models.plus.learners import (
     HypergraphLearner,
@@ -16,6 +13,9 @@ from viewalign.models.plus.learners import (
     hyperedges,
     smooth,
 )
+
+from support import MODALITIES, incomplete_cohort
+from viewalign import VAHLPlus
 from viewalign.models.plus.ridge import PENALTIES, Response, ridge
 from viewalign.models.plus.training import calibrate
 from viewalign.preprocessing.confounding import orthonormal, without_effects

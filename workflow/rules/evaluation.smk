@@ -49,6 +49,7 @@ rule metrics:
     input:
         runs=jobs.evaluate.outputs,
         permutations=jobs.permute.outputs,
+        refits=jobs.refit.outputs,
         features=jobs.metrics.reads(paths.FEATURES),
     output:
         predictions=paths.PREDICTIONS,
@@ -71,6 +72,28 @@ rule metrics:
         fingerprint=jobs.metrics.fingerprint,
     script:
         "../../scripts/metrics.py"
+
+
+rule refit:
+    """One repeat of the refits that show what each modality adds."""
+    input:
+        features=jobs.refit.reads(paths.FEATURES),
+        mark=paths.RECORDS_MARK,
+    output:
+        paths.REFITS,
+    log:
+        "logs/refit/{task}/{repeat}.log",
+    conda:
+        "../../envs/viewalign.yaml"
+    threads: jobs.refit.threads
+    resources:
+        mem_mb=jobs.refit.mem_mb,
+        runtime=jobs.refit.minutes,
+    params:
+        job=jobs.refit.job,
+        fingerprint=jobs.refit.fingerprint,
+    script:
+        "../../scripts/refit.py"
 
 
 rule permute:

@@ -29,7 +29,7 @@ Value = Annotated[Any, AfterValidator(_typed)]
 
 
 class OwnMethod(Section):
-    """A scikit-learn classifier that is evaluated beside the built-in methods."""
+    """A scikit-learn classifier or regressor that is evaluated beside the built-in methods."""
 
     name: Name
     """What the results call it."""

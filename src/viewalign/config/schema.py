@@ -96,12 +96,16 @@ class Config(Section):
     """Lists of modalities. `auto` is each modality and each availability pattern."""
     min_view_size: int = Field(default=MIN_VIEW_SIZE, ge=2)
     """The fewest subjects that a view may have."""
-    methods: Several[MethodChoice] = Field(default=["vahl_plus", "vahl", "logistic"])
-    """Method names or your own estimators, the primary one first. `all` is every built-in one."""
+    methods: Several[MethodChoice] = Field(default=["vahl_plus", "vahl", "logistic", "ridge", "cox"])
+    """Names, `all`, or your own estimators, the primary one first. Each runs on the tasks that it can serve."""
     controls: bool = True
     """Add the method `availability`, and `covariates` and `site` if there are such columns."""
     covariates: list[str] = Field(default=[])
-    """Columns of the subjects table, such as age, sex and MMSE, for the `covariates` control."""
+    """Columns of the subjects table, such as age, sex and MMSE, for the `covariates` control and for added values."""
+    baseline: list[str] = Field(default=[])
+    """What the clinic has already: columns of the subjects table, and modalities. Added values are over this."""
+    added_value: bool = True
+    """Refit vahl_plus with and without each modality, if it is among the methods or there is a `baseline`."""
     regress_out: list[str] = Field(default=[])
     """Columns of the subjects table whose effects are removed from every feature and from the result."""
     harmonize: Harmonize | None = None
@@ -115,6 +119,11 @@ class Config(Section):
     evaluation: Evaluation = Evaluation()
     spectral: Spectral | None = None
     external: External | None = None
+
+    @property
+    def baseline_columns(self) -> list[str]:
+        """The part of `baseline` that is not modalities."""
+        return [name for name in self.baseline if name not in self.modalities]
 
     _inherit = model_validator(mode="before")(with_inherited_settings)
 
@@ -131,6 +140,14 @@ class Config(Section):
             raise ValueError("adjust_on needs `regress_out` or `harmonize`.")
         if self.adjust_on and self.spectral:
             raise ValueError("R-GEP embeds everyone at once and without labels, so it cannot follow `adjust_on`.")
+        return self
+
+    @model_validator(mode="after")
+    def _baseline_leaves_something_to_add(self) -> Self:
+        if self.baseline and not self.added_value:
+            raise ValueError("baseline has no use with `added_value: false`.")
+        if set(self.modalities) <= set(self.baseline):
+            raise ValueError("baseline has every modality, which leaves nothing to add to it.")
         return self
 
     @model_validator(mode="after")

@@ -85,7 +85,7 @@ class TimeTask(Section):
     event: str
     """The column that says whether the event came: yes or no, 1 or 0, or true or false."""
     horizons: Several[PositiveFloat] = Field(default=[], max_length=MOST_HORIZONS)
-    """The times by which risks are given and judged, in the units of `time`. By default, the median time of the events."""
+    """The times by which risks are given and judged, in the units of `time`. By default, the events' median time."""
     among: Several[str] = Field(default=[])
     """The labels of the subjects who take part. By default, everyone with a time does."""
 

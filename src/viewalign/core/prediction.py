@@ -1,11 +1,13 @@
 """What any method says about some subjects."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from viewalign.core.records import Array
+
+LEVEL = 0.95  # of every interval
 
 
 @dataclass(frozen=True)
@@ -32,20 +34,33 @@ class Prediction:
 
     Attributes
     ----------
-    scores : for two classes, above 0 calls the subject positive. For a numeric target, the predicted value.
-    probability : of the positive class, from a calibrated method.
-    without : for each modality, the scores when it is withheld; NaN unless the subject has it and another.
+    scores : for two classes, above 0 calls the subject positive. For several, there is a column a class, and the
+        highest is the call. For a measurement, the predicted value. For an event, higher is sooner.
+    probability : from a calibrated method: of the positive class, of each class, or of the event by each horizon.
+    interval : the low and high bound of a measurement.
     trace : from a transductive solver.
     """
 
     scores: Array
     probability: Array | None = None
-    without: dict[str, Array] = field(default_factory=dict)
+    interval: Array | None = None
     trace: SolverTrace | None = None
+
+    @property
+    def ranking(self) -> np.ndarray:
+        """What subjects are ranked by: their scores, or the probabilities of several classes."""
+        return self.probability if self.scores.ndim > 1 and self.probability is not None else self.scores
+
+    def rows(self, kept: np.ndarray) -> "Prediction":
+        """For the subjects that `kept` picks, by row numbers or as a mask."""
+        probability, interval = (None if part is None else part[kept] for part in (self.probability, self.interval))
+        return Prediction(self.scores[kept], probability, interval, self.trace)
 
 
 def mean_prediction(predictions: Sequence[Prediction]) -> Prediction:
-    """The mean of several fits' scores for the same subjects, with the first one's trace."""
+    """The mean of several fits' scores and probabilities for the same subjects, with the first one's trace."""
     if len(predictions) == 1:
         return predictions[0]
-    return Prediction(np.mean([each.scores for each in predictions], axis=0), trace=predictions[0].trace)
+    probabilities = [each.probability for each in predictions if each.probability is not None]
+    probability = np.mean(probabilities, axis=0) if probabilities else None
+    return Prediction(np.mean([each.scores for each in predictions], axis=0), probability, trace=predictions[0].trace)

@@ -167,5 +167,10 @@ class TimeToEvent(Target):
         return self.counts(people)["event"], "with the event"
 
 
+def at_horizon(name: str, horizon: float) -> str:
+    """What tables call a risk or a metric at this `horizon`."""
+    return f"{name}_{horizon:.12g}"
+
+
 CATEGORICAL = (TwoClasses.kind, Classes.kind)
 EVERY_KIND = (*CATEGORICAL, Numeric.kind, TimeToEvent.kind)

@@ -21,7 +21,7 @@ def compare(predictions: pd.DataFrame, scorer: Scorer, first: str, others: Seque
     for other in others:
         both = shared(predictions, [first, other]).sort_values(["repeat", "fold", "subject_id"])
         ours, theirs = both[both.method == first], both[both.method == other]
-        differences = scorer.by_fold(ours)[scorer.main_metric] - scorer.by_fold(theirs)[scorer.main_metric]
+        differences = scorer.main_by_fold(ours) - scorer.main_by_fold(theirs)
         test = corrected_test(differences.to_numpy(), folds_per_repeat(both))
         calls_p = _calls_p(scorer, ours, theirs)
         rows.append((other, both.person.nunique(), test.mean, test.low, test.high, test.p, calls_p))
@@ -29,7 +29,7 @@ def compare(predictions: pd.DataFrame, scorer: Scorer, first: str, others: Seque
     table = pd.DataFrame(rows, columns=["method", "subjects", difference, "low", "high", "p", "McNemar p"])
     table.insert(table.columns.get_loc("McNemar p"), "p (Holm)", holm(table.p))
     table["McNemar p (Holm)"] = holm(table["McNemar p"])
-    return table
+    return table if "y_pred" in predictions else table.drop(columns=["McNemar p", "McNemar p (Holm)"])
 
 
 def _calls_p(scorer: Scorer, ours: pd.DataFrame, theirs: pd.DataFrame) -> float:

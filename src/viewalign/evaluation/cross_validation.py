@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,6 +12,24 @@ from viewalign.core.target import Target
 from viewalign.evaluation.results import FoldResult
 from viewalign.evaluation.scorers import scorer_for
 from viewalign.models.base import Settings, Trial
+
+
+@dataclass(frozen=True)
+class InnerScores:
+    """What one grid point gave the `rows` of a training set as each was held out, and their `target`."""
+
+    rows: np.ndarray
+    target: Target
+    scores: np.ndarray
+
+
+@dataclass(frozen=True)
+class _Search:
+    """One training set's inner folds: each grid point's `tuning` score, and its `scores` for the `rows`."""
+
+    tuning: np.ndarray
+    rows: np.ndarray
+    scores: np.ndarray
 
 
 class Experiment(ABC):
@@ -32,7 +51,15 @@ class Experiment(ABC):
 
     def can_learn(self, training: np.ndarray, target: Target) -> bool:
         """Whether these rows, whose outcome is `target`, are fit to train on. An inner fold that is not is skipped."""
-        return target.varies
+        return target.varies and target.scarcest()[0] > 0
+
+    def needs_calibrating(self, target: Target) -> bool:
+        """Whether its predictions of this kind of outcome are raw, until `calibrated` completes them."""
+        return False
+
+    def calibrated(self, raw: Prediction, trial: Trial, inner: InnerScores) -> Prediction:
+        """A `trial`'s prediction, completed by what its training subjects scored in the `inner` folds."""
+        raise NotImplementedError
 
     def tuning_score(self, targets: Sequence[Target], scores: Sequence[np.ndarray]) -> np.ndarray:
         """How good each grid point is, from each inner fold's outcome and its scores, points x subjects."""
@@ -56,47 +83,61 @@ def cross_validate_subgrids(
     folds = np.unique(split.folds[covered]).tolist()
     # From here on, a fold's work starts from these outcomes, among which its own are not.
     visible = {fold: target.rows(split.folds != fold) for fold in folds}
-    tuning = _search(experiment, visible, split)
+    calibrating = experiment.needs_calibrating(target)
+    searches = _search(experiment, visible, split, calibrating)
+    best = {fold: [subgrid[_best(searches[fold].tuning[subgrid])] for subgrid in subgrids] for fold in folds}
 
     trials = []
     for fold in folds:
         outside = np.flatnonzero(split.folds != fold)
         training = outside[covered[outside]]
         held_out = np.flatnonzero(covered & (split.folds == fold))
-        chosen = [points[subgrid[_best(tuning[fold][subgrid])]] for subgrid in subgrids]
         known = visible[fold].rows(covered[outside])
-        trials.append(Trial(training, known, held_out, chosen, detailed))
+        trials.append(Trial(training, known, held_out, [points[each] for each in best[fold]], detailed))
 
     results: list[list[FoldResult]] = [[] for _ in subgrids]
     for fold, trial, predictions in zip(folds, trials, experiment.run(trials), strict=True):
-        for number, subgrid in enumerate(subgrids):
-            settings, scores = dict(trial.grid[number]), tuning[fold][subgrid].tolist()
-            results[number].append(FoldResult(fold, trial.scored, predictions[number], settings, scores))
+        search = searches[fold]
+        for number, (subgrid, prediction) in enumerate(zip(subgrids, predictions, strict=True)):
+            if calibrating:
+                answers = trial.target.rows(np.searchsorted(trial.training, search.rows))
+                inner = InnerScores(search.rows, answers, search.scores[best[fold][number]])
+                prediction = experiment.calibrated(prediction, trial, inner)
+            settings, scores = dict(trial.grid[number]), search.tuning[subgrid].tolist()
+            results[number].append(FoldResult(fold, trial.scored, prediction, settings, scores))
     return results
 
 
-def _search(experiment: Experiment, visible: dict[int, Target], split: Split) -> dict[int, np.ndarray]:
-    """For each outer fold, every grid point's score in its inner folds. All are run together, to allow batches."""
-    tuning = {fold: np.full(len(experiment.points), np.nan) for fold in visible}
-    if len(experiment.points) == 1:
-        return tuning
+def _search(experiment: Experiment, visible: dict[int, Target], split: Split, calibrating: bool) -> dict[int, _Search]:
+    """For each outer fold. All the inner folds are run together, to allow batches."""
+    n_points = len(experiment.points)
+    nothing = _Search(np.full(n_points, np.nan), np.empty(0, dtype=int), np.empty((n_points, 0)))
+    searches = dict.fromkeys(visible, nothing)
+    if n_points == 1 and not calibrating:
+        return searches
     inner = {fold: _inner_trials(experiment, known, split, fold) for fold, known in visible.items()}
     trials = [trial for pairs in inner.values() for trial, _ in pairs]
     found = iter(experiment.run(trials) if trials else [])
     for fold, pairs in inner.items():
         scores = [np.array([prediction.scores for prediction in next(found)]) for _ in pairs]
         if pairs:
-            tuning[fold] = experiment.tuning_score([answers for _, answers in pairs], scores)
-            # Ranking nobody scores exactly chance, which would beat any honest point that is unlucky.
-            flat = np.any([is_flat(part) & (part.shape[1] > 1) for part in scores], axis=0)
-            if not flat.all():
-                tuning[fold][flat] = np.nan
-    return tuning
+            searches[fold] = replace(nothing, tuning=_tuning(experiment, [answers for _, answers in pairs], scores))
+        if pairs and calibrating:
+            rows = np.concatenate([trial.scored for trial, _ in pairs])
+            searches[fold] = replace(searches[fold], rows=rows, scores=np.hstack(scores))
+    return searches
 
 
-def is_flat(scores: np.ndarray) -> np.ndarray:
-    """Whether a fit gave everyone the same score, for each row of `scores`."""
-    return np.ptp(scores, axis=-1) <= 1e-12 * np.abs(scores).max(axis=-1)
+def _tuning(experiment: Experiment, answers: Sequence[Target], scores: Sequence[np.ndarray]) -> np.ndarray:
+    tuning = experiment.tuning_score(answers, scores)
+    # Ranking nobody scores exactly chance, which would beat any honest point that is unlucky.
+    flat = np.any([[len(point) > 1 and is_flat(point) for point in part] for part in scores], axis=0)
+    return tuning if flat.all() else np.where(flat, np.nan, tuning)
+
+
+def is_flat(scores: np.ndarray) -> bool:
+    """Whether a fit gave everyone the same `scores`, which have one row a subject."""
+    return bool(np.ptp(scores, axis=0).max() <= 1e-12 * np.abs(scores).max())
 
 
 def _inner_trials(experiment: Experiment, known: Target, split: Split, fold: int) -> list[tuple[Trial, Target]]:

@@ -1,47 +1,19 @@
-"""What some methods tell beyond their scores: calibration, the worth of each modality, and a solver's course."""
+"""What some methods tell beyond their scores: calibration, and a solver's course."""
 
 from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
 
-from viewalign.core.disclosure import FEWEST_SHOWN
-from viewalign.evaluation.results import FoldResult, ModelSummary, Run, SolverSummary
-from viewalign.evaluation.sample import Sample
-from viewalign.evaluation.scorers import scorer_for
-from viewalign.evaluation.statistics import corrected_test
+from viewalign.evaluation.results import Calibration, Run, SolverSummary
+from viewalign.evaluation.scorers import Scorer
 
 
-def model_summary(runs: Sequence[Run], sample: Sample) -> ModelSummary | None:
-    """For the first method in one task's `runs` that gives probabilities."""
-    methods = [run.method for run in runs if run.folds[0].prediction.probability is not None]
-    if not methods:
-        return None
-    own = [run for run in runs if run.method == methods[0]]
-    folds = [result for run in own for result in run.folds]
-    rows = np.concatenate([result.held_out for result in folds])
-    probability = np.concatenate([np.asarray(result.prediction.probability) for result in folds])
-    calibration = scorer_for(sample.target).calibration(sample.target.rows(rows), probability, sample.people[rows])
-    return ModelSummary(methods[0], calibration, _modality_value(folds, sample, len(own)))
-
-
-def _modality_value(folds: Sequence[FoldResult], sample: Sample, repeats: int) -> pd.DataFrame:
-    """For those who have a modality and another: the main metric with it, and with it withheld."""
-    target, scorer, rows = sample.target, scorer_for(sample.target), []
-    for modality in folds[0].prediction.without:
-        pairs, people = [], set()
-        for result in folds:
-            without = result.prediction.without[modality]
-            has = ~np.isnan(without)
-            people.update(sample.people[result.held_out[has]])
-            scores = np.array([result.prediction.scores[has], without[has]])
-            pairs.append(scorer.discrimination(target.rows(result.held_out[has]), scores))
-        by_fold = pd.DataFrame(pairs, columns=["given", "withheld"]).dropna()
-        if len(by_fold) and len(people) >= FEWEST_SHOWN:
-            gain = corrected_test((by_fold.given - by_fold.withheld).to_numpy(), len(folds) / repeats)
-            rows.append((modality, len(people), *by_fold.mean(), gain.mean, gain.low, gain.high, gain.p))
-    given, withheld = f"{scorer.main_metric} with", f"{scorer.main_metric} without"
-    return pd.DataFrame(rows, columns=["modality", "subjects", given, withheld, "mean", "low", "high", "p"])
+def calibration_summary(predictions: pd.DataFrame, scorer: Scorer) -> Calibration | None:
+    """For the first method in one task's `predictions` that gives probabilities."""
+    for method, rows in predictions.groupby("method", sort=False):
+        if fits := scorer.calibration(rows):
+            return Calibration(method, fits)
+    return None
 
 
 def solver_summary(runs: Sequence[Run], metric: str) -> SolverSummary | None:

@@ -12,14 +12,15 @@ from viewalign.evaluation.cross_validation import is_flat
 from viewalign.evaluation.repeats import look_like_repeats
 from viewalign.evaluation.results import Doubts
 from viewalign.evaluation.sample import Sample
+from viewalign.evaluation.scorers import scorer_for
 from viewalign.evaluation.telltales import separating_columns
 
 
 def find_doubts(predictions: pd.DataFrame, sample: Sample, features: Mapping[str, Features]) -> Doubts:
     """From the `predictions` of the methods that are not controls, and from the `features` themselves."""
-    flat_folds, failed = {}, []
+    scorer, flat_folds, failed = scorer_for(sample.target), {}, []
     for method, rows in predictions.groupby("method", sort=False):
-        flat = [is_flat(fold.to_numpy()) for _, fold in rows.groupby(["repeat", "fold"]).score if len(fold) > 1]
+        flat = [is_flat(scorer.scores(fold)) for _, fold in rows.groupby(["repeat", "fold"]) if len(fold) > 1]
         if flat and all(flat):
             failed.append(method)
         elif any(flat):

@@ -12,13 +12,14 @@ from sklearn.model_selection import ParameterGrid
 from viewalign.core.cohort import Cohort
 from viewalign.core.prediction import Prediction, mean_prediction
 from viewalign.core.progress import progress
-from viewalign.core.target import Target
+from viewalign.core.target import Numeric, Target
 from viewalign.core.views import View
-from viewalign.evaluation.cross_validation import Experiment
+from viewalign.evaluation.cross_validation import Experiment, InnerScores
 from viewalign.models.base import HypergraphMethod, Method, Settings, Trial
+from viewalign.models.calibration import link_of_raw_scores
 from viewalign.models.pipeline import fit_pipeline, learning_rows, shares_preprocessing
 from viewalign.models.vahl.hypergraph.incidence import Hypergraph
-from viewalign.preprocessing.confounding import can_be_balanced
+from viewalign.preprocessing.confounding import can_be_told_apart
 from viewalign.preprocessing.steps import Preprocessing, preprocess_together
 
 
@@ -46,7 +47,24 @@ class MethodExperiment(Experiment):
         unwanted = self.cohort.unwanted
         if target.reference is not None and len(self.cohort.rows(training).reference_subjects(target.reference).X) < 2:
             return False
-        return target.varies and (unwanted is None or can_be_balanced(unwanted[training], target))
+        if not super().can_learn(training, target):
+            return False
+        return unwanted is None or can_be_told_apart(unwanted[training], target)
+
+    def needs_calibrating(self, target: Target) -> bool:
+        """Unless the method does so itself."""
+        return not self.method.calibrates_itself(target)
+
+    def calibrated(self, raw: Prediction, trial: Trial, inner: InnerScores) -> Prediction:
+        """With probabilities, risks or intervals. If no inner fold could run, the scores count as saying nothing."""
+        scores = raw.scores.reshape(len(trial.scored), -1)
+        if not len(inner.rows):
+            usual = trial.target.values.mean() if isinstance(trial.target, Numeric) else 0.0
+            inner = InnerScores(trial.training, trial.target, np.full((len(trial.training), scores.shape[1]), usual))
+        has, people = np.column_stack(list(self.cohort.has.values())), self.cohort.people
+        evidence = 1 if people is None else len(np.unique(people[inner.rows])) / len(inner.rows)
+        link = link_of_raw_scores(inner.scores.reshape(len(inner.rows), -1), has[inner.rows], inner.target, evidence)
+        return replace(link.prediction(scores, has[trial.scored]), trace=raw.trace)
 
     def run(self, trials: Sequence[Trial]) -> list[list[Prediction]]:
         """Each trial's prediction at each of its grid points."""
@@ -63,7 +81,7 @@ class MethodExperiment(Experiment):
         training = self.cohort.rows(trial.training)
         if len(trial.grid) == 1 and not method.transductive:
             pipeline = fit_pipeline(method.at(trial.grid[0]), training, trial.target)
-            return [pipeline.predict(self.cohort.rows(trial.scored), trial.detailed)]
+            return [pipeline.predict(self.cohort.rows(trial.scored))]
         X = Preprocessing.fit(training, trial.target.reference).apply(self.cohort)  # the grid's points share it
         return self._solve(method, X, [trial], {})[0]
 

@@ -4,44 +4,40 @@ import numpy as np
 import pandas as pd
 
 from viewalign.core.disclosure import FEWEST_SHOWN
+from viewalign.core.prediction import Prediction
 from viewalign.core.target import Target
-from viewalign.evaluation.results import LEVEL, ExternalSummary
+from viewalign.evaluation.intervals import mean_loss
+from viewalign.evaluation.results import ExternalSummary
 from viewalign.evaluation.scorers import scorer_for
 from viewalign.evaluation.scorers.base import Scored
 
-RESAMPLES = 2000
-
 
 def external_summary(
-    task: str, everyone: Target, people: np.ndarray, table: pd.DataFrame, look_alike: bool
+    task: str, everyone: Target, people: np.ndarray, prediction: Prediction, table: pd.DataFrame, look_alike: bool
 ) -> ExternalSummary:
-    """`table` is the model's output for a second cohort, whose rows are these `people` with the outcome `everyone`.
+    """For a second cohort, whose rows are these `people` with the outcome `everyone`.
 
-    `look_alike` is whether they look like the training subjects' own repeats.
+    `table` is the model's `prediction` as users get it, and `look_alike` whether they look like the training subjects.
     """
-    has_score = table.score.notna().to_numpy()
+    has_score = (table.modalities != "").to_numpy()
     target, scored, who = everyone.rows(has_score), table[has_score], people[has_score]
     unscored, far_outside = len(set(people) - set(who)), len(set(who[scored.out_of_range == 1]))
-    counts = target.counts(who)
-    if min(counts.values()) < FEWEST_SHOWN:
-        return ExternalSummary(task, {}, unscored, far_outside, look_alike, None, None)
-    scorer, probability = scorer_for(target), scored.probability.to_numpy()
-    rows = pd.DataFrame(scorer.columns(target, scored.score.to_numpy())).assign(
+    if target.scarcest(who)[0] < FEWEST_SHOWN:
+        return ExternalSummary(task, {}, unscored, far_outside, look_alike, None, {}, {})
+    scorer = scorer_for(target)
+    rows = pd.DataFrame(scorer.columns(target, prediction.rows(has_score))).assign(
         repeat=1, fold=1, subject_id=scored.subject_id.to_numpy(), person=who
     )
     metrics = scorer.estimates(rows, Scored(trained=0))
-    metrics.loc["Brier"] = _bootstrapped_mean((probability - target.values) ** 2, who)
-    calibration = scorer.calibration(target, probability, who)
+    for name, losses in scorer.losses(rows).items():
+        metrics.loc[name] = mean_loss(rows, losses, trained=0)
     return ExternalSummary(
-        task, counts, unscored, far_outside, look_alike, metrics.reset_index(names="metric"), calibration
+        task=task,
+        counts=target.counts(who),
+        unscored=unscored,
+        far_outside=far_outside,
+        look_alike=look_alike,
+        metrics=metrics.reset_index(),
+        calibration=scorer.calibration(rows),
+        details=scorer.details(rows),
     )
-
-
-def _bootstrapped_mean(values: np.ndarray, people: np.ndarray) -> tuple[float, float, float]:
-    """With the percentile interval from resampling whole people."""
-    totals, sizes = pd.Series(values).groupby(people).agg(["sum", "size"]).to_numpy().T
-    rng = np.random.default_rng(0)
-    draws = (rng.integers(len(totals), size=len(totals)) for _ in range(RESAMPLES))
-    means = [totals[drawn].sum() / sizes[drawn].sum() for drawn in draws]
-    low, high = np.quantile(means, [(1 - LEVEL) / 2, (1 + LEVEL) / 2])
-    return float(values.mean()), low, high

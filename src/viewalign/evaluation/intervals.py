@@ -1,21 +1,28 @@
-"""Score intervals: every true value from which the estimate lies within 1.96 of that value's own standard errors."""
+"""The parts that the metrics' intervals are made of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 from scipy.optimize import brentq
 
-from viewalign.evaluation.results import LEVEL
+from viewalign.core.prediction import LEVEL
 
 Z = float(stats.norm.ppf((1 + LEVEL) / 2))
 EDGE = 1e-12
 FEWEST_GROUPS = 10  # to measure how much they differ
+LOSS_INFLATION = 0.25  # of a mean loss's variance, by cross-validation
+
+Bounded = tuple[float, float, float]  # an estimate, and its low and high bound
+UNDEFINED = (np.nan, np.nan, np.nan)
 
 
 def score_interval(estimate: float, variance: Callable[[float], float]) -> tuple[float, float]:
-    """For an `estimate` between 0 and 1, whose `variance` is a function of the true value."""
+    """Every true value from which the `estimate` lies within 1.96 of that value's own standard errors.
+
+    The estimate is between 0 and 1, and its `variance` is a function of the true value.
+    """
     if np.isnan(estimate):
         return np.nan, np.nan
 
@@ -44,16 +51,55 @@ def effective_size(rows: pd.DataFrame, values: pd.Series, weights: pd.Series | N
     shares = pd.Series(1.0, rows.index) if weights is None else weights
     shares = shares / shares.sum()
     size = 1 / np.sum(shares.groupby(rows.person).sum() ** 2)
+    return size / design_effect(rows, shares * (values - (shares * values).sum()))
+
+
+def design_effect(rows: pd.DataFrame, errors: pd.Series) -> float:
+    """How much more the sum of the rows' `errors` varies for their going together within groups; at least 1."""
     if "group" not in rows or rows.group.nunique() < FEWEST_GROUPS:
-        return size
-    errors, n_groups = shares * (values - (shares * values).sum()), rows.group.nunique()
+        return 1.0
+    n_groups = rows.group.nunique()
     by_person, by_group = (np.sum(errors.groupby(units).sum() ** 2) for units in (rows.person, rows.group))
-    design_effect = by_group * n_groups / (n_groups - 1) / by_person if by_person > 1e-20 else 1
-    return size / max(design_effect, 1)
+    return max(by_group * n_groups / (n_groups - 1) / by_person, 1.0) if by_person > 1e-20 else 1.0
 
 
-def mean_of_two(first: tuple[float, float, float], second: tuple[float, float, float]) -> tuple[float, float]:
-    """Newcombe's square-and-add interval for the mean of two estimates, each given with its own bounds."""
-    mean = (first[0] + second[0]) / 2
-    below, above = (np.hypot(first[0] - first[side], second[0] - second[side]) / 2 for side in (1, 2))
-    return mean - below, mean + above
+def inflation(uncertainty: float, repeats: int, trained: float) -> float:
+    """What cross-validation multiplies a variance by. The coefficients were fitted to simulations of the AUC.
+
+    Each subject also trains the models that score the others. At chance, where the `uncertainty` is 1, that nearly
+    doubles the variance, a little of which averages out over the repeats. It fades as the signal grows, since no model
+    then hangs on one subject. `trained` is the share of the models' training subjects that the scored ones make up.
+    """
+    return 1 + trained * ((0.9 + 0.2 / repeats) * uncertainty - 0.25)
+
+
+def log_margin(rows: pd.DataFrame, influence: pd.Series, inflated: float = 1.0) -> float:
+    """Half the width of the interval of a logarithm, whose error is to first order the rows' mean `influence`.
+
+    Squared errors have long tails, so their variance is itself uncertain. The degrees of freedom allow for that.
+    """
+    errors = (influence - influence.mean()) / len(rows)
+    by_person = errors.groupby(rows.person).sum().to_numpy()
+    n, variance = len(by_person), np.sum(by_person**2)
+    if n < 2 or variance < EDGE**2:
+        return 0.0 if n > 1 else np.nan
+    freedom = min(n - 1, 2 / max(np.sum(by_person**4) / variance**2 - 1 / n, EDGE))
+    spread = np.sqrt(variance * n / (n - 1) * design_effect(rows, errors) * inflated)
+    return float(stats.t.ppf((1 + LEVEL) / 2, freedom) * spread)
+
+
+def mean_loss(rows: pd.DataFrame, losses: pd.Series, trained: float) -> Bounded:
+    """The mean of the rows' `losses`, which are 0 or more. `trained` is as in `inflation`."""
+    mean = float(losses.mean())
+    if not mean > 0:
+        return mean, mean, mean
+    margin = log_margin(rows, losses / mean, 1 + LOSS_INFLATION * trained)
+    return mean, mean * np.exp(-margin), mean * np.exp(margin)
+
+
+def mean_of(estimates: Sequence[Bounded], correlation: np.ndarray | None = None) -> Bounded:
+    """Newcombe's square-and-add interval for the mean of some `estimates`, independent or of this `correlation`."""
+    values, lows, highs = np.array(estimates).T
+    between = np.eye(len(values)) if correlation is None else correlation
+    below, above = (np.sqrt(gaps @ between @ gaps) / len(values) for gaps in (values - lows, highs - values))
+    return values.mean(), values.mean() - below, values.mean() + above

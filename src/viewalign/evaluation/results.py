@@ -6,8 +6,6 @@ from typing import Any
 from viewalign.core.prediction import Prediction
 from viewalign.core.records import Array, Frame
 
-LEVEL = 0.95  # of every interval
-
 
 @dataclass(frozen=True)
 class FoldResult:
@@ -50,6 +48,14 @@ class Shuffles:
 
 
 @dataclass(frozen=True)
+class Refits:
+    """One repeat of a `task`'s added values. `by_fold` has each metric `without` and `with` what is `added`."""
+
+    task: str
+    by_fold: Frame
+
+
+@dataclass(frozen=True)
 class PermutationTest:
     """The `p` of the primary method's first repeat, among a number of `shuffles`."""
 
@@ -86,7 +92,7 @@ class Doubts:
     ----------
     failed : the methods that gave everyone one score in every fold. They have no metrics.
     flat_folds : for each that did so in some folds, how many.
-    separating : the features that alone nearly separate the classes.
+    separating : the features that alone nearly give the outcome.
     look_like_repeats : whether rows that count as different people seem not to be.
     """
 
@@ -97,12 +103,11 @@ class Doubts:
 
 
 @dataclass(frozen=True)
-class ModelSummary:
-    """The `calibration` of a `method` that gives probabilities, and `modality_value`: what each modality adds to it."""
+class Calibration:
+    """For a `method`, how its probabilities fit, by what they are the probabilities of."""
 
     method: str
-    calibration: Reliability | None
-    modality_value: Frame
+    fits: dict[str, Reliability]
 
 
 @dataclass(frozen=True)
@@ -164,12 +169,13 @@ class TaskSummary:
     ----------
     kind : of its target.
     main_metric, chance : the metric that methods are ranked by, and its value when there is no signal.
-    headline : the metrics that the answer gives.
+    headline, itemised : the metrics that the answer gives, and those of one class, pair or horizon.
     folds : how many each repeat has.
     scored : the size of each class, among the subjects that the primary method covers.
     metrics : one row a method and metric, with the primary method first.
     comparisons : the primary method less each other one.
-    curves : by name, those that this kind of target has.
+    curves, details : by name, those that this kind of target has: for every method, and for the primary one.
+    added_value : one row for each thing that is added and each metric; None if no refit could be judged.
     subgroups : for each way to divide the subjects, every method's metrics within each part.
     within_sites : each method's main metric among subjects of one site; None if no column names the sites.
     run_times : CPU seconds an outer fold, by method.
@@ -180,19 +186,22 @@ class TaskSummary:
     main_metric: str
     chance: float
     headline: list[str]
+    itemised: list[str]
     cohort: CohortSummary
     folds: list[int]
     scored: dict[str, int]
     metrics: Frame
     comparisons: Frame
     curves: dict[str, Frame]
+    details: dict[str, Frame]
+    added_value: Frame | None
     subgroups: dict[str, Frame]
     within_sites: Frame | None
     run_times: Frame
     doubts: Doubts
     permutation: PermutationTest | None
     complete_cases: CompleteCases | None
-    model: ModelSummary | None
+    calibration: Calibration | None
     solver: SolverSummary | None
 
     @property
@@ -223,7 +232,7 @@ class ExternalSummary:
     unscored : how many have no modality that it can use.
     far_outside : how many of the scored lie far outside the training data.
     look_alike : whether they look like repeats of the training subjects.
-    metrics, calibration : None, and `counts` empty, if a class has too few people to be described.
+    metrics, calibration, details : None or empty, as `counts` is, if a class has too few people to be described.
     """
 
     task: str
@@ -232,4 +241,5 @@ class ExternalSummary:
     far_outside: int
     look_alike: bool
     metrics: Frame | None
-    calibration: Reliability | None
+    calibration: dict[str, Reliability]
+    details: dict[str, Frame]

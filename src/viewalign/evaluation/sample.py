@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from viewalign.core.disclosure import HIDDEN, POOLED, has_small_cell, pooled, singles_out
-from viewalign.core.target import Target
+from viewalign.core.target import CATEGORICAL, Target, TimeToEvent
 from viewalign.core.views import View, view_name
 from viewalign.evaluation.results import CohortSummary
 
@@ -111,9 +111,17 @@ class Sample:
             if self._has_small_cell(mask):
                 return name, *(HIDDEN for _ in sizes)
             counts = self.target.rows(mask).counts(self.people[mask])
-            return name, *(f"{counts[each]} ({counts[each] / size:.0%})" for each, size in sizes.items())
+            return name, *(
+                f"{counts[each]} ({counts[each] / size:.0%})" if size else "0" for each, size in sizes.items()
+            )
 
         yield "subjects", *map(str, sizes.values())
+        if self.target.kind not in CATEGORICAL:
+            name, values = (
+                "follow-up" if isinstance(self.target, TimeToEvent) else "target",
+                pd.Series(self.target.values),
+            )
+            yield name, *(_mean_and_sd(values[rows], self.people[rows]) for rows in self.target.classes.values())
         for name, values in self.columns.items():
             if values.dtype == float:
                 yield name, *(_mean_and_sd(values[rows], self.people[rows]) for rows in self.target.classes.values())

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from viewalign.evaluation.results import LEVEL
+from viewalign.core.prediction import LEVEL
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,19 @@ import numpy as np
 import pandas as pd
 
 from viewalign.core.features import Features
+from viewalign.evaluation.added_value import added_value
 from viewalign.evaluation.comparison import compare, shared
-from viewalign.evaluation.diagnostics import model_summary, solver_summary
+from viewalign.evaluation.diagnostics import calibration_summary, solver_summary
 from viewalign.evaluation.doubts import find_doubts
-from viewalign.evaluation.results import CompleteCases, PermutationTest, Run, Shuffles, StudySummary, TaskSummary
+from viewalign.evaluation.results import (
+    CompleteCases,
+    PermutationTest,
+    Refits,
+    Run,
+    Shuffles,
+    StudySummary,
+    TaskSummary,
+)
 from viewalign.evaluation.sample import Sample
 from viewalign.evaluation.scorers import Scorer, scorer_for
 from viewalign.evaluation.statistics import permutation_p
@@ -30,7 +39,11 @@ class StatisticsJob:
     controls: Sequence[str]
 
     def run(
-        self, runs: Sequence[Run], shuffles: Sequence[Shuffles], features: Mapping[str, Features]
+        self,
+        runs: Sequence[Run],
+        shuffles: Sequence[Shuffles],
+        refits: Sequence[Refits],
+        features: Mapping[str, Features],
     ) -> tuple[Tables, StudySummary]:
         """`runs` are in the order of the methods, the primary one first. `features` has every modality."""
         predictions, by_fold, metrics, summaries = [], [], [], []
@@ -38,8 +51,9 @@ class StatisticsJob:
             own, scorer = [run for run in runs if run.task == name], scorer_for(sample.target)
             table = prediction_table(own, sample.subjects, sample.target)
             permuted = [value for batch in shuffles if batch.task == name for value in batch.values]
-            summary = self._summarise(own, sample.with_design(table), permuted, features)
-            predictions.append(table)
+            added = added_value([each for each in refits if each.task == name])
+            summary = self._summarise(own, sample.with_design(table), permuted, added, features)
+            predictions.append(table.drop(columns="probability", errors="ignore"))  # few methods have one
             for method, rows in table.groupby("method", sort=False):
                 found = scorer.by_fold(rows)
                 if method in summary.doubts.failed:
@@ -57,7 +71,12 @@ class StatisticsJob:
         return tables, StudySummary(summaries)
 
     def _summarise(
-        self, runs: Sequence[Run], table: pd.DataFrame, permuted: list[float], features: Mapping[str, Features]
+        self,
+        runs: Sequence[Run],
+        table: pd.DataFrame,
+        permuted: list[float],
+        added: pd.DataFrame | None,
+        features: Mapping[str, Features],
     ) -> TaskSummary:
         name, primary = runs[0].task, runs[0].method
         sample = self.samples[name]
@@ -78,19 +97,24 @@ class StatisticsJob:
             main_metric=scorer.main_metric,
             chance=scorer.chance,
             headline=list(scorer.headline),
+            itemised=list(scorer.itemised),
             cohort=sample.summary(),
             folds=table.groupby("repeat").fold.nunique().tolist(),
             scored=sample.target.rows(covered).counts(sample.people[covered]),
             metrics=metrics,
             comparisons=compare(sound, scorer, primary, others),
             curves=_curves(sound, scorer),
+            details=scorer.details(of_primary) if len(of_primary) else {},
+            added_value=added,
             subgroups=subgroup_metrics(sound, sample),
             within_sites=within_sites(sound, sample),
             run_times=seconds.groupby("method").seconds.mean().sort_values().reset_index(),
             doubts=doubts,
             permutation=_permutation_test(of_primary, scorer, permuted),
             complete_cases=self._on_complete_cases(sound, scorer, primary),
-            model=model_summary([run for run in runs if run.method not in doubts.failed], sample),
+            calibration=calibration_summary(
+                sound[~sound.method.isin(self.controls) | (sound.method == primary)], scorer
+            ),
             solver=solver_summary(runs, scorer.main_metric),
         )
 
@@ -105,6 +129,10 @@ class StatisticsJob:
 
 
 def _by_method(parts: Sequence[pd.DataFrame], methods: Sequence[str]) -> pd.DataFrame:
+    """Where tasks of different kinds share a column, its whole numbers stay whole."""
+    if len({tuple(part.dtypes.items()) for part in parts}) > 1:
+        whole = ["y_true", "y_pred", "event"]
+        parts = [part.astype(dict.fromkeys(part.columns.intersection(whole), object)) for part in parts]
     table = pd.concat(parts)
     return table.sort_values("method", key=pd.Index(methods).get_indexer, kind="stable", ignore_index=True)
 
@@ -129,6 +157,6 @@ def _curves(predictions: pd.DataFrame, scorer: Scorer) -> dict[str, pd.DataFrame
 def _permutation_test(rows: pd.DataFrame, scorer: Scorer, permuted: list[float]) -> PermutationTest | None:
     if not permuted or rows.empty:
         return None
-    observed = scorer.by_fold(rows[rows.repeat == rows.repeat.min()])[scorer.main_metric].mean()
+    observed = scorer.main_by_fold(rows[rows.repeat == rows.repeat.min()]).mean()
     measured = [value for value in permuted if not np.isnan(value)]
     return PermutationTest(permutation_p(observed, measured), len(measured))

@@ -24,7 +24,7 @@ class Tables:
 
 def fold_rows(result: FoldResult, subjects: np.ndarray, target: Target) -> pd.DataFrame:
     """One fold's rows of a predictions table. `subjects` and `target` are the whole task's."""
-    columns = scorer_for(target).columns(target.rows(result.held_out), result.prediction.scores)
+    columns = scorer_for(target).columns(target.rows(result.held_out), result.prediction)
     return pd.DataFrame({"fold": result.fold, "subject_id": subjects[result.held_out]} | columns)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
@@ -40,7 +40,7 @@ class Trial:
     target : the outcome of just those rows.
     scored : row numbers.
     grid : the settings to try.
-    detailed : whether the report wants more of this fit than its scores.
+    detailed : whether the report wants the solver's trace of this fit.
     """
 
     training: np.ndarray
@@ -53,21 +53,70 @@ class Trial:
 class Predictor(Protocol):
     """A fitted method."""
 
-    def prediction(self, X: np.ndarray, detailed: bool = False) -> Prediction:
-        """Score the rows of `X`. `detailed` asks for the parts of a Prediction that only the report needs."""
+    def prediction(self, X: np.ndarray) -> Prediction:
+        """Score the rows of `X`."""
 
 
-class Method(ClassifierMixin, BaseEstimator):
-    """A classifier for `X` with NaN for what is missing.
+@dataclass(frozen=True)
+class RawScores:
+    """A fitted method that is just a `function` from features to scores."""
 
-    A subclass takes `modalities={name: columns}`, and implements `_fit` and `_score`.
-    """
+    function: Callable[[np.ndarray], np.ndarray]
 
-    serves: ClassVar[tuple[str, ...]] = (TwoClasses.kind,)  # the kinds of target
+    def prediction(self, X: np.ndarray) -> Prediction:
+        """Score the rows of `X`."""
+        return Prediction(self.function(X))
+
+
+class Method(BaseEstimator):
+    """What a study can cross-validate, on features with NaN for what is missing. It takes `modalities`."""
+
+    serves: ClassVar[tuple[str, ...]]  # the kinds of target
     transductive: ClassVar[bool] = False  # whether a score depends on who else is scored
     complete_cases_only: ClassVar[bool] = False
-    adjusts_its_target: ClassVar[bool] = False  # for confounders; if not, it is trained on balanced subjects
+    # Whether it takes confounders out of classes, as it must out of other targets. If not, it gets balanced subjects.
+    adjusts_its_target: ClassVar[bool] = False
     modalities: Modalities | None
+
+    def can_serve(self, target: Target) -> bool:
+        """Whether it can learn this kind of outcome."""
+        return target.kind in self.serves
+
+    def calibrates_itself(self, target: Target) -> bool:
+        """Whether its predictions are final. If not, their probabilities or intervals come from its inner folds."""
+        return isinstance(target, TwoClasses)
+
+    def configured(self, **settings: Any) -> Self:
+        """An unfitted copy, with those of the `settings` that this method takes."""
+        taken = self.get_params(deep=False)
+        return clone(self).set_params(**{name: value for name, value in settings.items() if name in taken})
+
+    def at(self, point: Settings) -> Self:
+        """An unfitted copy, with the settings of one point of its grid."""
+        return clone(self).set_params(**point)
+
+    def covers(self, has: Mapping[str, np.ndarray]) -> np.ndarray:
+        """The subjects whom cross-validation trains on and scores, given a mask of who has each modality."""
+        complete = np.all(list(has.values()), axis=0)
+        return complete if self.complete_cases_only else np.ones_like(complete)
+
+    def train(self, X: np.ndarray, target: Target, cohort: Cohort) -> Predictor:
+        """Fit on the preprocessed features `X` of a `cohort`, whose outcome is `target`."""
+        raise NotImplementedError
+
+    def search(self, training: np.ndarray, scored: np.ndarray, trial: Trial, cohort: Cohort) -> Iterator[Prediction]:
+        """Fit on the features `training` of a `cohort` and predict `scored`, at each point of the trial's grid.
+
+        Override this where grid points can share work.
+        """
+        for point in trial.grid:
+            yield self.at(point).train(training, trial.target, cohort).prediction(scored)
+
+
+class Classifier(ClassifierMixin, Method):
+    """A method that is also a scikit-learn classifier of two classes. A subclass implements `_fit` and `_score`."""
+
+    serves: ClassVar[tuple[str, ...]] = (TwoClasses.kind,)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from training subjects.
@@ -91,35 +140,9 @@ class Method(ClassifierMixin, BaseEstimator):
         positive = self.decision_function(X) > 0
         return self.classes_[positive.astype(int)]
 
-    def configured(self, **settings: Any) -> Self:
-        """An unfitted copy, with those of the `settings` that this method takes."""
-        taken = self.get_params(deep=False)
-        return clone(self).set_params(**{name: value for name, value in settings.items() if name in taken})
-
-    def at(self, point: Settings) -> Self:
-        """An unfitted copy, with the settings of one point of its grid."""
-        return clone(self).set_params(**point)
-
-    def covers(self, has: Mapping[str, np.ndarray]) -> np.ndarray:
-        """The subjects whom cross-validation trains on and scores, given a mask of who has each modality."""
-        complete = np.all(list(has.values()), axis=0)
-        return complete if self.complete_cases_only else np.ones_like(complete)
-
     def train(self, X: np.ndarray, target: Target, cohort: Cohort) -> Predictor:
-        """Fit on the preprocessed features `X` of a `cohort`, whose outcome is `target`."""
-        return self.fit(X, target.values)
-
-    def prediction(self, X: np.ndarray, detailed: bool = False) -> Prediction:
-        """The scores of the rows of `X`, as cross-validation takes them. There is nothing `detailed` to add."""
-        return Prediction(self.decision_function(X))
-
-    def search(self, training: np.ndarray, scored: np.ndarray, trial: Trial, cohort: Cohort) -> Iterator[Prediction]:
-        """Fit on the features `training` of a `cohort` and predict `scored`, at each point of the trial's grid.
-
-        Override this where grid points can share work.
-        """
-        for point in trial.grid:
-            yield self.at(point).train(training, trial.target, cohort).prediction(scored)
+        """As `Method.train`."""
+        return RawScores(self.fit(X, target.values).decision_function)
 
     def _checked(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         values, y = validate_data(self, X, y, dtype=np.float64, ensure_all_finite="allow-nan")
@@ -152,7 +175,7 @@ class Method(ClassifierMixin, BaseEstimator):
         return tags
 
 
-class HypergraphMethod(Method):
+class HypergraphMethod(Classifier):
     """A transductive method whose label-free hypergraphs are built once, and serve every fold and grid point."""
 
     transductive = True

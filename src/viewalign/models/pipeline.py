@@ -8,7 +8,7 @@ import numpy as np
 
 from viewalign.core.cohort import Cohort
 from viewalign.core.prediction import Prediction, mean_prediction
-from viewalign.core.target import Target
+from viewalign.core.target import CATEGORICAL, Target
 from viewalign.models.base import Method, Predictor
 from viewalign.preprocessing.confounding import balanced_draws
 from viewalign.preprocessing.steps import Preprocessing
@@ -24,17 +24,17 @@ class Pipeline(Generic[Fitted]):
     preprocessing: Preprocessing
     estimator: Fitted
 
-    def predict(self, cohort: Cohort, detailed: bool = False) -> Prediction:
-        """Score a cohort that has the training cohort's modalities. `detailed` adds what only the report needs."""
-        return self.estimator.prediction(self.preprocessing.apply(cohort), detailed)
+    def predict(self, cohort: Cohort) -> Prediction:
+        """Score a cohort that has the training cohort's modalities."""
+        return self.estimator.prediction(self.preprocessing.apply(cohort))
 
 
 @dataclass(frozen=True)
 class _Averaged:
     members: Sequence[Predictor]
 
-    def prediction(self, X: np.ndarray, detailed: bool = False) -> Prediction:
-        return mean_prediction([member.prediction(X, detailed) for member in self.members])
+    def prediction(self, X: np.ndarray) -> Prediction:
+        return mean_prediction([member.prediction(X) for member in self.members])
 
 
 def fit_pipeline(method: Method, training: Cohort, target: Target) -> Pipeline:
@@ -54,9 +54,14 @@ def learning_rows(method: Method, training: Cohort, target: Target, several: boo
     That is everyone, unless there are confounders which the method cannot take out of its own target. It then gets
     balanced draws of the subjects: `several` of them, so that few subjects go unused, or else one.
     """
-    if training.unwanted is None or method.adjusts_its_target:
+    if training.unwanted is None or not needs_balancing(method, target):
         return [np.ones(len(target), dtype=bool)]
     return balanced_draws(training.unwanted, target, DRAWS if several else 1)
+
+
+def needs_balancing(method: Method, target: Target) -> bool:
+    """Whether confounders would be kept out of the method's result by balancing its training subjects on them."""
+    return target.kind in CATEGORICAL and not method.adjusts_its_target
 
 
 def shares_preprocessing(method: Method, cohort: Cohort, target: Target) -> bool:

@@ -15,6 +15,7 @@ from viewalign.models.rivals.ensemble import SubsetEnsemble
 from viewalign.models.rivals.imputed import EMImputedSVM, KNNImputedSVM, SVDImputedSVM, ZeroImputedSVM
 from viewalign.models.rivals.imsf import IMSF
 from viewalign.models.rivals.isfs import ISFS
+from viewalign.models.rivals.linear import Cox, PlainLinear, Ridge
 from viewalign.models.rivals.logistic import ElasticNetLogistic
 from viewalign.models.rivals.msc import MSC
 from viewalign.models.vahl.estimator import VAHL
@@ -53,7 +54,7 @@ GROUP_LASSO = {"fraction": sorted([*_decades(-5, 1), 0.03, 0.2, 0.4], reverse=Tr
 
 METHODS = {
     "vahl_plus": Entry(
-        VAHLPlus(), "hypergraph, linear and kernel models of each modality, aligned by held-out skill", {}
+        VAHLPlus(), "additive Gaussian processes of each modality and of all, blended and calibrated", {}
     ),
     "vahl": Entry(VAHL(), "view-aligned hypergraph learning", VAHC),
     "vahl_euclidean": Entry(EuclideanVAHL(), "VAHL with nearest-neighbour hyperedges", VAHC),
@@ -78,10 +79,12 @@ METHODS = {
     "logistic": Entry(
         ElasticNetLogistic(), "elastic-net logistic regression", {"C": _decades(-3, 1), "l1_ratio": [0.0, 0.5]}
     ),
+    "ridge": Entry(Ridge(), "ridge regression", {"C": _decades(-5, 1)}),
+    "cox": Entry(Cox(), "Cox regression with a ridge penalty", {"C": _decades(-4, 0)}),
     "boosting": Entry(Boosting(), "gradient-boosted trees", {"max_depth": [1, 3], "max_iter": [40, 150]}),
     "availability": Entry(Availability(), "a control that sees only which values a subject has", {}),
-    "covariates": Entry(ElasticNetLogistic(C=1.0, l1_ratio=0.0), "a control that sees only the covariates", {}),
-    "site": Entry(ElasticNetLogistic(C=1.0, l1_ratio=0.0), "a control that sees only the site", {}),
+    "covariates": Entry(PlainLinear(), "a control that sees only the covariates", {}),
+    "site": Entry(PlainLinear(), "a control that sees only the site", {}),
 }
 CONTROLS = ("availability", "covariates", "site")
 

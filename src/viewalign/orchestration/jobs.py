@@ -7,11 +7,13 @@ from pathlib import PurePosixPath
 from viewalign.core.digests import digest
 from viewalign.core.files import file_name
 from viewalign.core.folds import Split
+from viewalign.core.target import Classes
 from viewalign.core.views import view_name
+from viewalign.evaluation.added_value import RefitJob
 from viewalign.evaluation.jobs import CrossValidationJob, PermutationJob, Setup
 from viewalign.evaluation.split_table import SplitsJob
 from viewalign.evaluation.summary import StatisticsJob
-from viewalign.models.pipeline import DRAWS
+from viewalign.models.pipeline import DRAWS, needs_balancing
 from viewalign.models.vahl.caching import HypergraphJob
 from viewalign.orchestration import costs, paths
 from viewalign.orchestration.image_jobs import ImageJobs
@@ -43,6 +45,7 @@ class Jobs:
         self.hypergraph = Stage[HypergraphJob]("hypergraph", paths.HYPERGRAPH)
         self.evaluate = Stage[CrossValidationJob]("evaluate", paths.RUN)
         self.permute = Stage[PermutationJob]("permute", paths.PERMUTATIONS)
+        self.refit = Stage[RefitJob]("refit", paths.REFITS)
         self.metrics = Stage[StatisticsJob](
             "metrics", paths.STATISTICS, paths.PREDICTIONS, paths.METRICS, paths.FOLD_METRICS, paths.CHOSEN
         )
@@ -61,6 +64,8 @@ class Jobs:
             self.splits.add(job, self._base, {}, task=file_name(job.task))
         for method in work.methods:
             self._add_method(method)
+        for refit in work.refits:
+            self._add_refit(refit)
         self._add_models(work)
         if plan.spectral:
             self._add_spectral(plan.spectral)
@@ -72,8 +77,16 @@ class Jobs:
         """What a run of these jobs sets out to make."""
         stages = [  # each after those whose results it reads
             *self.images.stages,
-            *(self.table_features, self.splits, self.hypergraph, self.evaluate, self.permute, self.metrics),
-            *(self.final_model, self.external, self.embed, self.readout, self.spectral_summary, self.report),
+            *(self.table_features, self.splits, self.hypergraph, self.evaluate, self.permute, self.refit),
+            *(
+                self.metrics,
+                self.final_model,
+                self.external,
+                self.embed,
+                self.readout,
+                self.spectral_summary,
+                self.report,
+            ),
         ]
         fingerprints: dict[str, str] = {}
         lineages: dict[str, str] = {}
@@ -124,13 +137,24 @@ class Jobs:
     def _fitting_cost(self, setup: Setup, split: Split, times: int) -> costs.Cost:
         subjects, features = len(setup.target), self._plan.cohort.size[1]
         points = prod(map(len, setup.grid.values()))
-        inner_fits = points * split.inner_folds if points > 1 else 0
-        final_fits = 1 if setup.cohort.unwanted is None or setup.method.adjusts_its_target else DRAWS
-        count = times * len(split.numbers) * (final_fits + inner_fits)
+        draws = DRAWS if setup.cohort.unwanted is not None and needs_balancing(setup.method, setup.target) else 1
+        if points > 1:
+            inner_fits = points * split.inner_folds
+        else:
+            inner_fits = 0 if setup.method.calibrates_itself(setup.target) else draws * split.inner_folds
+        count = times * len(split.numbers) * (draws + inner_fits)
+        if isinstance(setup.target, Classes):
+            count *= len(setup.target.names)
         if setup.views:
             jobs = len(self._plan.tasks[setup.task].splits) * len(self._plan.methods[setup.name].tasks)
             return costs.batched_fits(self._base, subjects, features, count, jobs)
         return costs.fits(self._base, subjects, features, count)
+
+    def _add_refit(self, job: RefitJob) -> None:
+        count = len(job.split.numbers) * (len(job.contrasts) + 1)
+        cost = costs.fits(self._base, len(job.target), self._plan.cohort.size[1], count)
+        reads = {paths.FEATURES: paths.features_of(job.modalities)}
+        self.refit.add(job, cost, reads, task=file_name(job.task), repeat=job.repeat)
 
     def _add_models(self, work: Work) -> None:
         cost = costs.fits(self._base, *self._plan.cohort.size, 1)
@@ -165,6 +189,7 @@ class Jobs:
         reads = {
             paths.RUN: self.evaluate.outputs,
             paths.PERMUTATIONS: self.permute.outputs,
+            paths.REFITS: self.refit.outputs,
             paths.FEATURES: paths.features_of(statistics.modalities),
         }
         self.metrics.add(statistics, cost, reads)

@@ -108,7 +108,7 @@ def plan_cohort(
     coded = [subjects.table.column(name) for name in sites if subjects.table.has(name)]
     subjects = replace(subjects, categorical=[*subjects.categorical, *coded])
     design = [table.person, config.subjects.person, config.evaluation.group]
-    reserved = [*config.covariates, *config.regress_out, *sites, *filter(None, design)]
+    reserved = [*config.covariates, *config.baseline_columns, *config.regress_out, *sites, *filter(None, design)]
 
     image_sources = {name: source for name, source in sources.items() if isinstance(source, ImageModality)}
     images = plan_images(image_sources, config, subjects, origin, main.recipes if main else {})

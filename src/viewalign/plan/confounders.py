@@ -10,14 +10,14 @@ from viewalign.core.cohort import Cohort
 from viewalign.core.errors import InputError
 from viewalign.core.folds import Split
 from viewalign.core.notes import Note
-from viewalign.core.target import Target
+from viewalign.core.target import CATEGORICAL, Target
 from viewalign.plan.cohort import CohortPlan
 from viewalign.plan.protocol import Protocol
 from viewalign.preprocessing.combat import FEWEST_VALUES
-from viewalign.preprocessing.confounding import balanced_draws, can_be_balanced
+from viewalign.preprocessing.confounding import balanced_draws, can_be_told_apart, explained_share
 
 FEWEST_REFERENCE_SUBJECTS = 10
-LITTLE_OVERLAP = 0.5
+LITTLE_OVERLAP, MUCH_EXPLAINED = 0.5, 0.5
 
 
 def task_cohort(subjects: np.ndarray, config: Config, plan: CohortPlan, protocol: Protocol) -> Cohort:
@@ -41,9 +41,9 @@ def check_overlap(name: str, cohort: Cohort, target: Target, splits: Mapping[int
     for repeat, split in splits.items():
         for fold in split.numbers:
             training = split.folds != fold
-            if not can_be_balanced(unwanted[training], target.rows(training)):
+            if not can_be_told_apart(unwanted[training], target.rows(training)):
                 raise InputError(
-                    f"task {name!r}: the columns of `regress_out` and `harmonize` give the class of nearly every "
+                    f"task {name!r}: the columns of `regress_out` and `harmonize` give the outcome of nearly every "
                     f"training subject in repeat {repeat}, fold {fold}, so the disease cannot be told apart from them."
                 )
             if target.reference is not None:
@@ -56,7 +56,7 @@ def check_overlap(name: str, cohort: Cohort, target: Target, splits: Mapping[int
 
 
 def adjustment_notes(name: str, cohort: Cohort, target: Target, splits: Mapping[int, Split]) -> list[Note]:
-    """Who cannot be harmonised, and whether the classes hardly overlap in their confounders."""
+    """Who cannot be harmonised, and whether the confounders leave little to learn."""
     if cohort.unwanted is None:
         return []
     notes = []
@@ -76,8 +76,15 @@ def adjustment_notes(name: str, cohort: Cohort, target: Target, splits: Mapping[
                 f"unknown or has fewer than {FEWEST_VALUES} subjects to fit on."
             )
             notes.append(Note(text, cohort.subjects[unseen].tolist()))
-    overlap = balanced_draws(cohort.unwanted, target, 1)[0].mean()
-    if overlap < LITTLE_OVERLAP:
+    if target.kind not in CATEGORICAL:
+        share = explained_share(cohort.unwanted, target)
+        if share > MUCH_EXPLAINED:
+            text = (
+                f"{name}: what is regressed out or harmonised explains {share:.0%} of the outcome. The methods learn "
+                "only the rest, and are judged on the whole."
+            )
+            notes.append(Note(text))
+    elif (overlap := balanced_draws(cohort.unwanted, target, 1)[0].mean()) < LITTLE_OVERLAP:
         notes.append(
             Note(
                 f"{name}: the classes differ so much in what is regressed out or harmonised that they overlap in only "

@@ -1,15 +1,17 @@
 """The plan of an external validation."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from viewalign.config.schema import Config
 from viewalign.core.cohort import Cohort
+from viewalign.core.defaults import STORED_METHOD
 from viewalign.core.errors import InputError, listing, suggestion
 from viewalign.core.features import Features
 from viewalign.core.notes import Note
+from viewalign.core.target import TimeToEvent
 from viewalign.evaluation.repeats import identical_rows
 from viewalign.plan.cohort import CohortPlan, plan_cohort
 from viewalign.plan.origin import Origin
@@ -37,7 +39,7 @@ def plan_external(
 ) -> ExternalPlan:
     """For a study of the `main` cohort that has these `tasks` and `methods`."""
     assert config.external
-    if "vahl_plus" not in methods:
+    if STORED_METHOD not in methods:
         raise InputError("the frozen model is vahl_plus, so that must be among the methods.")
     for name in config.external.modalities:
         if name not in main.modalities:
@@ -57,22 +59,32 @@ def plan_external(
         if unseen.any():
             notes.append(Note(f"{unseen.sum()} external subjects are of no training site, and are not harmonised."))
     for name, task in config.tasks.items():
-        outcome = read_outcome(name, task, cohort.subjects)
+        lacking = [column for column in task.columns if not cohort.subjects.table.has(column)]
+        if lacking:
+            notes.append(Note(f"{name}: the external cohort has no {listing(lacking)}, so it is not validated there."))
+            continue
+        outcome, training = read_outcome(name, task, cohort.subjects), tasks[name].sample
         rows = outcome.known & measured
         subjects, target = cohort.subjects.ids[rows], outcome.target.rows(rows)
+        if isinstance(target, TimeToEvent) and isinstance(training.target, TimeToEvent):
+            target = replace(target, horizons=training.target.horizons)
         if target.scarcest()[0] and target.varies:
             people, modalities = cohort.people.of(subjects), list(cohort.modalities)
-            training = tasks[name].sample
             validations.append(
                 ValidationJob(
                     name, modalities, subjects, people, target, cohort.adjusters, training.subjects, training.target
                 )
             )
         else:
-            notes.append(Note(f"{name}: the external cohort lacks one of its classes, so it is not validated there."))
+            lack = "one of its classes" if not task.columns else "subjects whose outcomes differ"
+            notes.append(Note(f"{name}: the external cohort lacks {lack}, so it is not validated there."))
     if not validations:
+        wanted = [column for task in config.tasks.values() for column in task.columns]
+        labels = sorted(set(cohort.subjects.labels) - {""})
         raise InputError(
-            f"no task has both of its classes here. The labels are {listing(sorted(set(cohort.subjects.labels)))}."
+            "no task has its outcome here: all of its classes, or values that differ."
+            + (f" The tasks need the columns {listing(wanted)}." if wanted else "")
+            + (f" The labels are {listing(labels)}." if labels else "")
         )
     return ExternalPlan(cohort, validations, notes)
 

@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+from viewalign.config.tasks import TwoClassTask
+from viewalign.core.defaults import STORED_METHOD
+from viewalign.core.target import Classes, TimeToEvent
 from viewalign.imaging.recipe import AtlasSource
 from viewalign.plan.cohort import adjusting_columns
 from viewalign.plan.images import ImagePlan
@@ -10,8 +13,6 @@ from viewalign.prediction.frozen import Description
 from viewalign.prediction.inputs import ImageRecipe, TableRecipe
 from viewalign.prediction.training import TrainingJob
 from viewalign.readers.tabular import ModalityTable
-
-STORED_METHOD = "vahl_plus"
 
 
 def training_jobs(plan: Plan) -> list[TrainingJob]:
@@ -33,15 +34,20 @@ def _describe(plan: Plan, name: str) -> Description:
         if isinstance(each, ModalityTable):
             inputs[modality] = _table_recipe(each)
         else:
-            inputs[modality] = image_recipe(each, f"reference{number}", config.registration.resolution)
+            inputs[modality] = image_recipe(each, number, config.registration.resolution)
     adjusters = {}
     for role, names in adjusting_columns(config).items():
         features = plan.cohort.adjusters[role].names.tolist()
         columns = [subjects.table.column(column) for column in names]
         categorical = [column for column in columns if column not in features]
         adjusters[role] = TableRecipe(features, columns, missing=config.subjects.missing, categorical=categorical)
-    classes = config.tasks[name].class_names
-    return Description(name, classes, subjects.table.ids.name, inputs, adjusters, subjects.simulated)
+    task, target = config.tasks[name], plan.tasks[name].sample.target
+    classes = list(target.names) if isinstance(target, Classes) else []
+    if isinstance(task, TwoClassTask):
+        classes = ["/".join(task.negative), "/".join(task.positive)]
+    horizons = target.horizons if isinstance(target, TimeToEvent) else ()
+    id_column = subjects.table.ids.name
+    return Description(name, target.kind, classes, horizons, id_column, inputs, adjusters, subjects.simulated)
 
 
 def _table_recipe(table: ModalityTable) -> TableRecipe:
@@ -49,8 +55,8 @@ def _table_recipe(table: ModalityTable) -> TableRecipe:
     return TableRecipe(table.feature_names, table.columns, **settings)
 
 
-def image_recipe(images: ImagePlan, mask_name: str, resolution: float) -> ImageRecipe:
-    """What a model stores of an image modality. Any reference mask is stored apart, under `mask_name`."""
+def image_recipe(images: ImagePlan, number: int, resolution: float) -> ImageRecipe:
+    """What a model stores of an image modality. A reference mask or template is stored apart, under its `number`."""
     recipe, regions = images.recipe, images.recipe.regions
     if isinstance(regions, AtlasSource):
         region_source = "atlas"
@@ -65,7 +71,7 @@ def image_recipe(images: ImagePlan, mask_name: str, resolution: float) -> ImageR
         voxel_size=images.source.voxel_size,
         as_volumes=recipe.as_volumes,
         reference=recipe.reference if isinstance(recipe.reference, tuple) else (),
-        reference_mask=mask_name if isinstance(recipe.reference, Path) else None,
+        reference_mask=f"reference{number}" if isinstance(recipe.reference, Path) else None,
         composite=recipe.composite,
         tracers=recipe.tracers,
         window=recipe.window,
@@ -73,6 +79,7 @@ def image_recipe(images: ImagePlan, mask_name: str, resolution: float) -> ImageR
         icv=images.source.icv,
         anatomy=images.anatomy,
         resolution=resolution,
+        template=f"template{number}" if images.source.kind == "t1" and images.template else None,
     )
 
 
@@ -85,5 +92,5 @@ def _image_files(plan: Plan) -> dict[str, Path]:
             if isinstance(regions, AtlasSource):
                 files["atlas"] = regions.image
             if each.source.kind == "t1":
-                files["template"] = each.template
+                files[f"template{number}"] = each.template
     return {name: path for name, path in files.items() if isinstance(path, Path)}

@@ -1,6 +1,6 @@
 """From the config's methods and grids to estimators."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -19,33 +19,33 @@ from viewalign.plan.own_methods import own_estimator
 from viewalign.plan.protocol import check_training_sets
 from viewalign.plan.tasks import TaskPlan
 
+LINEAR_RIVALS = ("logistic", "ridge", "cox")
 COLUMN_EXAMPLES = {"covariates": "covariates: [age, sex]", "site": "subjects: {site: centre}"}
 
 
 @dataclass(frozen=True)
 class MethodPlan:
-    """A method's `estimator`, `grid` and `description`; the `tasks` that it applies to; and `notes` on the others."""
+    """A method's `estimator`, `grid` and `description`; and the `tasks` that it applies to."""
 
     estimator: Method
     grid: dict[str, list[Any]]
     description: str
     tasks: list[str] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
 
 
 def plan_methods(
-    config: Config, tasks: Mapping[str, TaskPlan], controls: Sequence[str], folder: Path
-) -> dict[str, MethodPlan]:
-    """The methods to run: the primary one first, and the controls last.
+    config: Config, tasks: Mapping[str, TaskPlan], controls: Mapping[str, Collection[str]], folder: Path
+) -> tuple[dict[str, MethodPlan], list[Note]]:
+    """The methods to run, the primary one first and the controls last; and notes on those that a task leaves out.
 
-    `controls` are those whose columns the study has. A user's module may lie in `folder`.
+    `controls` are those whose columns the study has, each with its tasks. A user's module may lie in `folder`.
     """
     for name in config.grids:
         with within("grids"):
             _require_built_in(name)
         _grid(name, config)
     plans: dict[str, MethodPlan] = {}
-    for entry in _entries(config, controls):
+    for entry in _entries(config, list(controls)):
         if isinstance(entry, OwnMethod):
             with within(f"methods: {entry.name}"):
                 if entry.name.casefold() in {name.casefold() for name in (*METHODS, "all", *plans)}:
@@ -53,18 +53,38 @@ def plan_methods(
                 plans[entry.name] = _own(entry, folder, config.seed)
         else:
             with within("methods"):
-                plans[entry] = _built_in(entry, config, controls)
-    from_all = [name for name in METHODS if "all" in config.methods and name not in config.methods]
-    for name, plan in plans.items():
-        for task_name, task in tasks.items():
+                plans[entry] = _built_in(entry, config, list(controls))
+    named = config.methods if "methods" in config.model_fields_set else []
+    from_all = [name for name in METHODS if "all" in named and name not in named]
+    quiet = [name for name in LINEAR_RIVALS if name not in named]  # where one cannot serve, another stands in
+    primary, notes = next(iter(plans)), []
+    for task_name, task in tasks.items():
+        target = task.sample.target
+        unfit = [name for name, plan in plans.items() if not plan.estimator.can_serve(target)]
+        if primary in unfit:
+            able = [
+                name for name, entry in METHODS.items() if entry.estimator.can_serve(target) and name not in CONTROLS
+            ]
+            raise InputError(
+                f"methods: the primary method, {primary}, cannot predict {target.phrase}, as task {task_name!r} needs. "
+                f"Put one of these first: {', '.join(able)}."
+            )
+        if told := [name for name in unfit if name not in quiet]:
+            verbs = "is left out, as it" if len(told) == 1 else "are left out, as they"
+            notes.append(Note(f"{task_name}: {', '.join(told)} {verbs} cannot predict {target.phrase}."))
+        for name, plan in plans.items():
+            if name in unfit or task_name not in controls.get(name, tasks):
+                continue
             try:
-                _check_applies(plan.estimator, task_name, task)
+                _check_complete_cases(plan.estimator, task_name, task)
                 plan.tasks.append(task_name)
             except InputError as error:
-                if name not in from_all or name == next(iter(plans)):
+                if name not in from_all or name == primary:
                     raise InputError(f"methods: {name}: {error}") from None
-                plan.notes.append(Note(f"{name} is left out: {error}"))
-    return plans
+                notes.append(Note(f"{name} is left out: {error}"))
+        if task_name not in plans[primary].tasks:
+            raise InputError(f"methods: {primary} has no columns but the outcome of task {task_name!r}.")
+    return {name: plan for name, plan in plans.items() if plan.tasks or name not in quiet}, notes
 
 
 def _entries(config: Config, controls: Sequence[str]) -> list[str | OwnMethod]:
@@ -97,10 +117,8 @@ def _own(entry: OwnMethod, folder: Path, seed: int) -> MethodPlan:
     return MethodPlan(method, entry.grid, method.description)
 
 
-def _check_applies(estimator: Method, name: str, task: TaskPlan) -> None:
+def _check_complete_cases(estimator: Method, name: str, task: TaskPlan) -> None:
     target = task.sample.target
-    if target.kind not in estimator.serves:
-        raise InputError(f"it cannot predict the kind of outcome of task {name!r}.")
     covered = estimator.covers(task.sample.has)
     if not covered.all():
         splits = {repeat: split.among(covered) for repeat, split in task.splits.items()}

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from viewalign.core.target import Target
+from viewalign.core.target import Numeric, Target, TimeToEvent
 from viewalign.plan.study import Plan
 
 
@@ -22,9 +22,10 @@ def describe(plan: Plan) -> str:
     labels = pd.Series(subjects.labels, subjects.ids, name="label").replace("", "(unknown)")
     parts = [
         f"{people} {'simulated subjects' if subjects.simulated else 'subjects'}{rows}",
-        _text(plan.cohort.people.who.groupby(labels).nunique().reset_index(name="subjects")),
-        _text(modality_counts(plan)),
     ]
+    if any(subjects.labels):
+        parts.append(_text(plan.cohort.people.who.groupby(labels).nunique().reset_index(name="subjects")))
+    parts.append(_text(modality_counts(plan)))
     for name, task in plan.tasks.items():
         sample = task.sample
         left_out = "".join(f"; {count} left out ({reason})" for reason, count in sample.left_out.items())
@@ -39,7 +40,13 @@ def describe(plan: Plan) -> str:
 
 
 def _counts(target: Target, people: np.ndarray) -> str:
-    return ", ".join(f"{count} {name}" for name, count in target.counts(people).items())
+    counts = ", ".join(f"{count} {name}" for name, count in target.counts(people).items())
+    if isinstance(target, Numeric):
+        return f"{len(set(people))} subjects, with values from {target.values.min():g} to {target.values.max():g}"
+    if isinstance(target, TimeToEvent):
+        horizons = ", ".join(f"{horizon:g}" for horizon in target.horizons)
+        return f"{counts}; followed for up to {target.values.max():g}; risks by {horizons}"
+    return counts
 
 
 def _text(table: pd.DataFrame) -> str:

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from sklearn.base import BaseEstimator, clone, is_classifier
+from sklearn.base import BaseEstimator, clone, is_classifier, is_regressor
 from sklearn.model_selection import ParameterGrid
 
 from viewalign.config.methods import OwnMethod
@@ -14,7 +14,7 @@ from viewalign.models.own import OwnEstimator
 
 
 def own_estimator(entry: OwnMethod, folder: Path, seed: int) -> OwnEstimator:
-    """The `entry`'s classifier, whose module may lie in `folder`. A `random_state` left open gets `seed`."""
+    """The `entry`'s estimator, whose module may lie in `folder`. A `random_state` left open gets `seed`."""
     given = _imported(entry.estimator, folder) if isinstance(entry.estimator, str) else entry.estimator
     is_instance = isinstance(given, BaseEstimator) and not isinstance(entry.estimator, str)
     if not is_instance and not (isinstance(given, type) and issubclass(given, BaseEstimator)):
@@ -23,8 +23,8 @@ def own_estimator(entry: OwnMethod, folder: Path, seed: int) -> OwnEstimator:
         estimator = clone(given).set_params(**entry.params) if is_instance else clone(given(**entry.params))
     except (RuntimeError, TypeError, ValueError) as error:
         raise InputError(f"params: {error}") from None
-    if not is_classifier(estimator):
-        raise InputError(f"{type(estimator).__name__} is not a classifier.")
+    if not is_classifier(estimator) and not is_regressor(estimator):
+        raise InputError(f"{type(estimator).__name__} is not a classifier or a regressor.")
     parameters = estimator.get_params()
     unseeded = [name for name, value in parameters.items() if name.split("__")[-1] == "random_state" and value is None]
     estimator.set_params(**dict.fromkeys(unseeded, seed))
@@ -61,7 +61,8 @@ def _not_an_estimator(given: object) -> InputError:
 
 
 def _check_settings(estimator: Any) -> None:
-    if not hasattr(estimator, "decision_function") and not hasattr(estimator, "predict_proba"):
+    gives_a_score = hasattr(estimator, "decision_function") or hasattr(estimator, "predict_proba")
+    if is_classifier(estimator) and not gives_a_score:
         raise InputError(f"{type(estimator).__name__} gives no score: it needs decision_function or predict_proba.")
     if hasattr(estimator, "_parameter_constraints"):  # scikit-learn would otherwise check them only when fitting
         try:

@@ -4,31 +4,27 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from viewalign.config.schema import Config
 from viewalign.config.spectral import Spectral
 from viewalign.core.digests import digest
-from viewalign.core.errors import InputError, listing, suggestion
-from viewalign.core.features import Features
+from viewalign.core.errors import InputError, suggestion
 from viewalign.core.notes import Note
 from viewalign.core.target import Numeric, Target
 from viewalign.plan.cohort import CohortPlan, adjusting_columns
+from viewalign.plan.leaks import refuse_outcome_as_adjuster, refuse_outcome_as_feature
 from viewalign.plan.protocol import Protocol, check_training_sets
 from viewalign.plan.tasks import TaskPlan
-from viewalign.readers.cells import name_key
 from viewalign.readers.connectomes import read_connectomes
 from viewalign.readers.jobs import ConnectomeFiles
 from viewalign.readers.numbers import read_numbers
 from viewalign.spectral.embedding_job import EmbeddingJob
 from viewalign.spectral.readout import ReadoutJob, SpectralTarget
-from viewalign.spectral.summary import SpectralSummaryJob
+from viewalign.spectral.summary import TABLES, SpectralSummaryJob
 
 MOST_SUBJECTS = 2000  # the matrices are dense, and each of many embeddings is optimised
 FEWEST_SUPPLEMENTARY = 5
 FEWEST_PER_FOLD = 3
-FEWEST_TO_CORRELATE = 10
-SAME_THING = 0.999  # a rank correlation
 
 
 @dataclass(frozen=True)
@@ -71,14 +67,20 @@ def plan_spectral(
     }
     settings = settings.model_copy(update=sizes)
 
-    readouts = [job for name, task in tasks.items() for job in _task_readouts(name, task, cohort, everyone)]
+    readouts = []
+    for name, task in tasks.items():
+        if task.sample.target.kind in TABLES:
+            readouts += _task_readouts(name, task, cohort, everyone)
+        else:
+            notes.append(Note(f"R-GEP leaves out {name}, as it cannot predict {task.sample.target.phrase}."))
     if settings.target:
         outcome = _numeric_target(settings.target, config, cohort, everyone)
-        _refuse_input_as_target(outcome, {name: table for name, table in cohort.features.items() if name in used})
+        inputs = {name: table for name, table in cohort.features.items() if name in used}
+        refuse_outcome_as_feature([outcome.name], outcome.subjects, outcome.target, inputs)
         splits = protocol.splits(outcome.name, outcome.subjects, outcome.target)
         readouts += [ReadoutJob(outcome, repeat, split) for repeat, split in splits.items()]
     if not readouts:
-        raise InputError("needs a task or a `target`.")
+        raise InputError("needs a task of two classes or of a measurement, or a `target`.")
 
     outcomes = {job.outcome.name: job.outcome for job in readouts}
     atlas = cohort.images[settings.primary].recipe.drawable if settings.primary in cohort.images else None
@@ -130,8 +132,7 @@ def _task_readouts(name: str, task: TaskPlan, cohort: CohortPlan, everyone: np.n
 def _numeric_target(name: str, config: Config, cohort: CohortPlan, everyone: np.ndarray) -> SpectralTarget:
     subjects = cohort.subjects
     column, evaluation = subjects.table.column(name), config.evaluation
-    if column in (subjects.table.column(each) for names in adjusting_columns(config).values() for each in names):
-        raise InputError(f"the target {column!r} is also an input, under regress_out or harmonize.")
+    refuse_outcome_as_adjuster([column], subjects, adjusting_columns(config))
     if column in config.tasks:
         raise InputError(f"the target {column!r} has the same name as a task.")
     values = read_numbers(subjects.table, [column])[0][column].set_axis(subjects.ids)[everyone].dropna()
@@ -146,17 +147,3 @@ def _numeric_target(name: str, config: Config, cohort: CohortPlan, everyone: np.
 
 def _outcome(name: str, subjects: np.ndarray, target: Target, cohort: CohortPlan) -> SpectralTarget:
     return SpectralTarget(name, subjects, cohort.people.of(subjects), target, cohort.among(subjects).unwanted)
-
-
-def _refuse_input_as_target(outcome: SpectralTarget, inputs: Mapping[str, Features]) -> None:
-    """Found by name, also within a ratio, or by its values under any other name."""
-    for modality, features in inputs.items():
-        frame = pd.DataFrame(features.rows(outcome.subjects), columns=features.names)
-        comparable = frame.loc[:, (frame.count() >= FEWEST_TO_CORRELATE) & (frame.nunique() > 1)]
-        alike = comparable.corrwith(pd.Series(outcome.target.values), method="spearman").abs() > SAME_THING
-        same = [name for name in frame if name_key(outcome.name) in name_key(name).split("/") or alike.get(name)]
-        if same:
-            raise InputError(
-                f"the target {outcome.name!r} is also an input, as {listing(same)} of {modality}, so it would "
-                "predict itself."
-            )

@@ -1,26 +1,37 @@
 """The plan: all that must be known of a study before its work can be listed."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from viewalign.config.schema import Config
-from viewalign.core.errors import InputError, within
+from viewalign.core.defaults import STORED_METHOD
+from viewalign.core.errors import InputError, listing, suggestion, within
 from viewalign.core.features import Features
 from viewalign.core.notes import Note
+from viewalign.evaluation.added_value import RefitJob
 from viewalign.imaging.gather import Failure
-from viewalign.plan.cohort import CohortPlan, plan_cohort
+from viewalign.plan.added_value import plan_refits
+from viewalign.plan.cohort import CohortPlan, adjusting_columns, plan_cohort
 from viewalign.plan.external import SUFFIX, ExternalPlan, plan_external
 from viewalign.plan.images import file_faults
-from viewalign.plan.leaks import check_codes, check_kept_column
+from viewalign.plan.leaks import (
+    check_codes,
+    check_kept_column,
+    refuse_label_as_column,
+    refuse_outcome_as_adjuster,
+    refuse_outcome_as_feature,
+)
 from viewalign.plan.methods import MethodPlan, plan_methods
 from viewalign.plan.origin import Origin
 from viewalign.plan.protocol import Protocol
 from viewalign.plan.sites import site_columns
 from viewalign.plan.spectral import SpectralPlan, plan_spectral
 from viewalign.plan.tasks import TaskPlan, plan_task
-from viewalign.readers.columns import column_features, read_column
+from viewalign.readers.columns import column_features, other_columns, read_column
+from viewalign.readers.subjects import Subjects
 
 MOST_VALUES = 30_000_000
 
@@ -31,7 +42,8 @@ class Plan:
 
     Attributes
     ----------
-    controls : what each control that sees columns of the subjects table sees.
+    controls : for each control that sees columns of the subjects table, what it sees in each task.
+    refits : the jobs that measure added values.
     own_notes : those that belong to no part of the plan.
     """
 
@@ -39,7 +51,8 @@ class Plan:
     cohort: CohortPlan
     tasks: dict[str, TaskPlan]
     methods: dict[str, MethodPlan]
-    controls: dict[str, Features]
+    controls: dict[str, dict[str, Features]]
+    refits: list[RefitJob]
     own_notes: list[Note]
     spectral: SpectralPlan | None
     external: ExternalPlan | None
@@ -65,7 +78,6 @@ class Plan:
         used = [label for task in self.config.tasks.values() for label in task.labels]
         notes = self.cohort.subjects.stray_labels(used) + self.cohort.notes + self.own_notes
         notes += [note for task in self.tasks.values() for note in task.notes]
-        notes += [note for method in self.methods.values() for note in method.notes]
         if self.spectral:
             notes += self.spectral.notes
         if self.external:
@@ -81,27 +93,66 @@ def plan_study(config: Config, origin: Origin) -> Plan:
             f"{origin.name}: {cohort.size[0]} subjects x {cohort.size[1]} features is over the limit of "
             f"{MOST_VALUES:,} values."
         )
-    subjects = cohort.subjects
-    sites = site_columns(config)[:1]
-    described = {name: read_column(subjects, name) for name in [*config.covariates, *config.subgroups, *sites]}
-    columns = pd.DataFrame(described, index=subjects.ids)
-    controls = {"covariates": column_features(subjects, config.covariates)} if config.covariates else {}
-    if sites:
-        controls["site"] = Features.from_frame(pd.get_dummies(columns[sites[0]]))
-    protocol = Protocol(config, cohort)
+    subjects, protocol = cohort.subjects, Protocol(config, cohort)
+    with within(origin.name):
+        _check_baseline(config, subjects)
+    columns = _described_columns(config, subjects)
     with within(origin.name):
         subjects.require_labels(config.adjust_on, "adjust_on")
-        tasks = {name: plan_task(name, config, cohort, columns, protocol) for name in config.tasks}
-        methods = plan_methods(config, tasks, list(controls), origin.folder)
-        for task in tasks.values():
-            for column in config.harmonize.keep if config.harmonize else ():
-                check_kept_column(column, subjects, task.sample)
-    notes = []
+        tasks = {name: _checked_task(name, config, cohort, columns, protocol) for name in config.tasks}
+        controls = _controls(config, subjects, columns)
+        methods, notes = plan_methods(config, tasks, controls, origin.folder)
+    refits = []
     for name, task in tasks.items():
         for table in cohort.tables.values():
             notes += check_codes(table, name, task.sample)
+        outcome, given = config.tasks[name].columns, [*config.covariates, *config.baseline_columns]
+        if own := other_columns(subjects, outcome, other_columns(subjects, outcome, given)):
+            notes.append(Note(f"{name}: {listing(own)} is its outcome, and so is no covariate in this task."))
+        if config.added_value and (STORED_METHOD in methods or config.baseline):
+            covariates = config.baseline_columns if config.baseline else config.covariates
+            refits += plan_refits(name, task, other_columns(subjects, covariates, outcome), config, cohort, protocol)
     with within(f"{origin.name}: spectral"):
         spectral = plan_spectral(config, cohort, tasks, protocol) if config.spectral else None
     with within(f"{origin.name}: external"):
         external = plan_external(config, cohort, tasks, methods, origin) if config.external else None
-    return Plan(config, cohort, tasks, methods, controls, protocol.notes + notes, spectral, external)
+    return Plan(config, cohort, tasks, methods, controls, refits, protocol.notes + notes, spectral, external)
+
+
+def _check_baseline(config: Config, subjects: Subjects) -> None:
+    for name in config.baseline_columns:
+        if not subjects.table.has(name):
+            hint = suggestion(name, [*config.modalities, *subjects.table.cells.columns])
+            raise InputError(f"baseline: {name!r} is neither a modality nor a column of the subjects table. {hint}")
+
+
+def _described_columns(config: Config, subjects: Subjects) -> pd.DataFrame:
+    """Those of the subjects table that the report describes."""
+    names = [*config.covariates, *config.baseline_columns, *config.subgroups, *site_columns(config)[:1]]
+    if any(not task.columns for task in config.tasks.values()):
+        refuse_label_as_column([*names, *chain(*adjusting_columns(config).values())], subjects)
+    return pd.DataFrame({name: read_column(subjects, name) for name in names}, index=subjects.ids)
+
+
+def _checked_task(name: str, config: Config, cohort: CohortPlan, columns: pd.DataFrame, protocol: Protocol) -> TaskPlan:
+    outcome = config.tasks[name].columns
+    with within(f"task {name!r}"):
+        refuse_outcome_as_adjuster(outcome, cohort.subjects, adjusting_columns(config))
+    task = plan_task(name, config, cohort, columns, protocol)
+    with within(f"task {name!r}"):
+        refuse_outcome_as_feature(outcome, task.sample.subjects, task.sample.target, cohort.features)
+    for column in config.harmonize.keep if config.harmonize else ():
+        check_kept_column(column, cohort.subjects, task.sample)
+    return task
+
+
+def _controls(config: Config, subjects: Subjects, columns: pd.DataFrame) -> dict[str, dict[str, Features]]:
+    controls = {}
+    if config.covariates:
+        by_task = {
+            name: other_columns(subjects, config.covariates, task.columns) for name, task in config.tasks.items()
+        }
+        controls["covariates"] = {name: column_features(subjects, names) for name, names in by_task.items() if names}
+    for site in site_columns(config)[:1]:
+        controls["site"] = dict.fromkeys(config.tasks, Features.from_frame(pd.get_dummies(columns[site])))
+    return controls

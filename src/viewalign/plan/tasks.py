@@ -12,15 +12,24 @@ from viewalign.core.cohort import Cohort
 from viewalign.core.errors import InputError
 from viewalign.core.folds import Split
 from viewalign.core.notes import Note
+from viewalign.core.target import Classes, Numeric, TimeToEvent, TwoClasses
 from viewalign.core.views import View, find_views, view_name
 from viewalign.evaluation.sample import Sample
 from viewalign.plan.cohort import CohortPlan
 from viewalign.plan.confounders import adjustment_notes, check_overlap, task_cohort
+from viewalign.plan.horizons import check_horizons, with_horizons
 from viewalign.plan.protocol import Protocol, check_training_sets
 from viewalign.plan.sites import site_columns
 from viewalign.readers.outcomes import read_outcome
 
 MOST_SUBJECTS = 10_000
+# For each kind: what is said of a view, and of some folds, in which the outcome does not vary.
+UNVARYING = {
+    TwoClasses.kind: ("is of one class, so having it gives the class away", "hold one class", "AUC"),
+    Classes.kind: ("is of one class, so having it gives the class away", "hold one class", "AUC"),
+    Numeric.kind: ("has one value, so having it gives the value away", "hold one value", "correlation"),
+    TimeToEvent.kind: ("has one outcome, so nothing can be learnt from it", "have no pair to compare", "C"),
+}
 
 
 @dataclass(frozen=True)
@@ -54,6 +63,8 @@ def plan_task(name: str, config: Config, cohort: CohortPlan, columns: pd.DataFra
     reasons = outcome.left_out | unmeasured
     reason = np.select(list(reasons.values()), list(reasons), "")
     target = outcome.target.rows(rows)
+    if isinstance(target, TimeToEvent):
+        target = with_horizons(target)
     if config.adjust_on:
         target = replace(target, reference=subjects.labelled(config.adjust_on)[rows])
     members = task_cohort(subjects.ids[rows], config, cohort, protocol)
@@ -71,6 +82,8 @@ def plan_task(name: str, config: Config, cohort: CohortPlan, columns: pd.DataFra
     )
     splits = protocol.splits(name, sample.subjects, target)
     check_training_sets(name, target, splits)
+    if isinstance(target, TimeToEvent):
+        check_horizons(name, target, sample.people)
     check_overlap(name, members, target, splits)
     notes = adjustment_notes(name, members, target, splits)
     for text in unmeasured:
@@ -106,8 +119,9 @@ def _views(name: str, config: Config, has: Mapping[str, np.ndarray]) -> dict[Vie
 
 
 def _weaknesses(name: str, sample: Sample, splits: Mapping[int, Split]) -> list[Note]:
+    of_a_view, of_folds, metric = UNVARYING[sample.target.kind]
     notes = [
-        Note(f"{name}: everyone in the view {view} is of one class, so having it gives the class away.")
+        Note(f"{name}: everyone in the view {view} {of_a_view}.")
         for view, members in sample.views.items()
         if not sample.target.rows(members).varies
     ]
@@ -119,5 +133,5 @@ def _weaknesses(name: str, sample: Sample, splits: Mapping[int, Split]) -> list[
     folds = [sample.target.rows(split.folds == fold) for split in splits.values() for fold in split.numbers]
     lopsided = sum(not fold.varies for fold in folds)
     if lopsided:
-        notes.append(Note(f"{name}: {lopsided} folds hold one class, and are left out of the mean AUC."))
+        notes.append(Note(f"{name}: {lopsided} folds {of_folds}, and are left out of the mean {metric}."))
     return notes

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from viewalign.core.cohort import Cohort
+from viewalign.evaluation.added_value import RefitJob
 from viewalign.evaluation.jobs import CrossValidationJob, PermutationJob, Setup
 from viewalign.evaluation.split_table import SplitsJob
 from viewalign.evaluation.summary import StatisticsJob
@@ -33,6 +34,7 @@ class Work:
 
     splits: list[SplitsJob]
     methods: list[MethodWork]
+    refits: list[RefitJob]
     statistics: StatisticsJob | None
     trainings: list[TrainingJob]
     validations: list[ValidationJob]
@@ -48,7 +50,8 @@ def list_work(plan: Plan) -> Work:
     samples = {name: task.sample for name, task in plan.tasks.items()}
     complete_cases = [name for name, method in plan.methods.items() if method.estimator.complete_cases_only]
     statistics = StatisticsJob(samples, list(plan.cohort.modalities), complete_cases, CONTROLS) if samples else None
-    return Work(splits, methods, statistics, training_jobs(plan), plan.external.validations if plan.external else [])
+    validations = plan.external.validations if plan.external else []
+    return Work(splits, methods, plan.refits, statistics, training_jobs(plan), validations)
 
 
 def _method_work(plan: Plan, name: str, task_name: str) -> MethodWork:
@@ -65,7 +68,7 @@ def _method_work(plan: Plan, name: str, task_name: str) -> MethodWork:
     if name in CONTROLS:  # they show what could be gained, and so are not adjusted
         cohort, target = Cohort(sample.subjects), replace(target, reference=None)
     if name in plan.controls:
-        cohort, modalities = cohort.with_features({name: plan.controls[name]}), []
+        cohort, modalities = cohort.with_features({name: plan.controls[name][task_name]}), []
     views = [job.view for job in hypergraphs]
     setup = Setup(task_name, name, estimator, method.grid, cohort, target, modalities, views)
 

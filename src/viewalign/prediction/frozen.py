@@ -8,11 +8,13 @@ import pandas as pd
 
 from viewalign.core.cohort import Cohort
 from viewalign.core.features import Features
+from viewalign.core.prediction import Prediction
+from viewalign.core.target import Classes, Numeric, TwoClasses, at_horizon
 from viewalign.core.views import view_name
 from viewalign.imaging.volume import Volume
 from viewalign.models.pipeline import Pipeline
-from viewalign.models.plus.learners import LinearLearner
 from viewalign.models.plus.model import PlusModel
+from viewalign.prediction.format1.model import FusedModel
 from viewalign.prediction.inputs import ImageRecipe, TableRecipe, conformed
 
 MOST_FEATURES_NAMED = 5
@@ -24,8 +26,9 @@ class Description:
 
     Attributes
     ----------
-    task : its name.
-    classes : the negative one's name, then the positive one's.
+    task, kind : its name, and the kind of its target.
+    classes : the names of any classes. Of two, the negative one is first.
+    horizons : the times by which it gives the risk of an event.
     id_column : that of the study's subjects table.
     inputs : for each modality, how its features are made.
     adjusters : the same for what preprocessing needs of the subjects table, under the names that `Cohort.of` takes.
@@ -33,7 +36,9 @@ class Description:
     """
 
     task: str
+    kind: str
     classes: Sequence[str]
+    horizons: Sequence[float]
     id_column: str
     inputs: Mapping[str, TableRecipe | ImageRecipe]
     adjusters: Mapping[str, TableRecipe]
@@ -42,36 +47,33 @@ class Description:
 
 @dataclass(frozen=True)
 class FrozenModel:
-    """All that a model file holds. `images` are the user's own atlas, template and reference masks, if any."""
+    """All that a model file holds. `images` are the user's own atlas, templates and reference masks, if any."""
 
     description: Description
-    pipeline: Pipeline[PlusModel]
+    pipeline: Pipeline[PlusModel | FusedModel]
     images: Mapping[str, Volume]
 
     def score(
         self, subjects: np.ndarray, features: Mapping[str, Features], adjusters: Mapping[str, Features]
-    ) -> pd.DataFrame:
-        """One row for each of `subjects`, from any of the model's modalities. With none that it can use, no score."""
-        cohort, model = self._cohort(subjects, features, adjusters), self.pipeline.estimator
-        prediction, X = self.pipeline.predict(cohort), self.pipeline.preprocessing.apply(cohort)
-        assert prediction.probability is not None
-        used, names = model.used(X), np.array(model.names)
-        scored = used.any(axis=1)
-        calls = np.array(self.description.classes, dtype=object)[(prediction.scores > 0).astype(int)]
-        table = {
-            "subject_id": subjects,
-            "score": np.where(scored, prediction.scores, np.nan),
-            "probability": np.where(scored, prediction.probability, np.nan),
-            "class": np.where(scored, calls, np.array(None)),
-            "modalities": [view_name(tuple(names[row])) for row in used],
-        }
-        for branch, scores in zip(model.branches, model.branch_scores(X).T, strict=True):
-            table[f"score_{view_name(tuple(names[list(branch.modalities)]))}"] = scores
+    ) -> tuple[pd.DataFrame, Prediction]:
+        """One row for each of `subjects`, from any of the model's modalities; and the prediction behind those rows.
+
+        A subject with no modality that it can use has blanks.
+        """
+        model = self.pipeline.estimator
+        X = self.pipeline.preprocessing.apply(self._cohort(subjects, features, adjusters))
+        prediction, used, names = model.prediction(X), model.used(X), np.array(model.names)
+        table = {"subject_id": subjects}
+        for name, values in self._answers(prediction).items():
+            table[name] = np.where(used.any(axis=1), values, np.array(None) if values.dtype == object else np.nan)
+        table["modalities"] = np.array([view_name(tuple(names[row])) for row in used], dtype=str)
+        if self.description.kind != Classes.kind:
+            table |= {f"score_{view_name(view)}": scores for view, scores in model.partial_scores(X).items()}
         far = model.ranks.far_outside(X)
         labels = (self.features.modality + ": " + self.features.feature).to_numpy()
         table["out_of_range"] = far.any(axis=1).astype(int)
-        table["out_of_range_features"] = ["; ".join(labels[flags][:MOST_FEATURES_NAMED]) for flags in far]
-        return pd.DataFrame(table)
+        table["out_of_range_features"] = np.array(["; ".join(labels[flags][:MOST_FEATURES_NAMED]) for flags in far])
+        return pd.DataFrame(table), prediction
 
     @property
     def features(self) -> pd.DataFrame:
@@ -80,15 +82,21 @@ class FrozenModel:
         rows = [(name, feature) for name, recipe in inputs.items() for feature in sorted(recipe.features)]
         return pd.DataFrame(rows, columns=["modality", "feature"])
 
-    def weights(self) -> pd.DataFrame:
-        """Each feature's slope in the linear model of its own modality."""
-        model = self.pipeline.estimator
-        slopes = np.zeros(len(model.modality))
-        for branch in model.branches:
-            linear = branch.learners.get("linear")
-            if len(branch.modalities) == 1 and isinstance(linear, LinearLearner):
-                slopes[model.modality == branch.modalities[0]] = linear.slopes
-        return self.features.assign(weight=slopes)
+    def _answers(self, prediction: Prediction) -> dict[str, np.ndarray]:
+        """The columns that this kind of outcome has."""
+        description, scores, probability = self.description, prediction.scores, prediction.probability
+        if description.kind == Numeric.kind:
+            assert prediction.interval is not None
+            return {"score": scores, "low": prediction.interval[:, 0], "high": prediction.interval[:, 1]}
+        assert probability is not None
+        classes = np.array(description.classes, dtype=object)
+        if description.kind == TwoClasses.kind:
+            return {"score": scores, "probability": probability, "class": classes[(scores > 0).astype(int)]}
+        if description.kind == Classes.kind:
+            by_class = {f"p_{name}": each for name, each in zip(classes, probability.T, strict=True)}
+            return {"class": classes[scores.argmax(axis=1)]} | by_class
+        risks = zip(description.horizons, probability.T, strict=True)
+        return {"score": scores} | {at_horizon("risk", horizon): risk for horizon, risk in risks}
 
     def _cohort(
         self, subjects: np.ndarray, features: Mapping[str, Features], adjusters: Mapping[str, Features]

@@ -59,6 +59,7 @@ class ImageRecipe:
     regions : the index and name of each region; none for AAL.
     as_volumes : whether a region is summed to a volume, or averaged.
     reference, reference_mask : PET's reference regions; or the name of its mask among the model's images.
+    template : the name of a T1's own template among those images, if it is there.
     """
 
     features: Sequence[str]
@@ -77,6 +78,7 @@ class ImageRecipe:
     icv: str | None
     anatomy: str | None
     resolution: float
+    template: str | None
 
     def read(self, given: Path | GivenFrame, id_column: str) -> Features:
         """From a table like the study's table of these features, instead of from images."""

@@ -15,7 +15,7 @@ import numpy as np
 
 from viewalign.core.errors import InputError
 from viewalign.core.files import write_arrays
-from viewalign.prediction.format1 import upgraded
+from viewalign.prediction.format1.migration import upgraded
 from viewalign.prediction.frozen import FrozenModel
 from viewalign.prediction.parts import PARTS
 

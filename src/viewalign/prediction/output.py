@@ -1,11 +1,16 @@
 """Where `viewalign predict` may write."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from viewalign.core.errors import InputError
 
-OWN_HEADER = b"subject_id\tscore\tprobability\tclass\tmodalities\t"  # how the output of every release begins
+# How the output of every release begins, for each kind of outcome.
+OWN_HEADER = re.compile(
+    rb'subject_id\t(score\t(probability\tclass|low\thigh)|score(\trisk_[^\t]+)+|class(\t"?p_[^\t]+)+)\tmodalities\t'
+)
+LONGEST_HEADER = 10_000
 
 
 def check_output(out: Path, inputs: Iterable[Path], force: bool) -> None:
@@ -17,8 +22,8 @@ def check_output(out: Path, inputs: Iterable[Path], force: bool) -> None:
     if not out.is_file():
         raise InputError(f"--out {out} is not an ordinary file.")
     with out.open("rb") as file:
-        start = file.read(len(OWN_HEADER))
-    if start not in (OWN_HEADER, b"") and not force:
+        start = file.read(LONGEST_HEADER)
+    if start and not OWN_HEADER.match(start) and not force:
         raise InputError(
             f"--out {out} exists, and is not an earlier output of predict. Choose another name, or add --force to "
             "overwrite it."

@@ -5,10 +5,15 @@ compute something else, it is a new part with a new name.
 """
 
 from viewalign.imaging.volume import Volume
+from viewalign.models.calibration import Hazard, Line, Logistic, Softmax
 from viewalign.models.pipeline import Pipeline
-from viewalign.models.plus.fusion import Fusion
-from viewalign.models.plus.learners import HypergraphLearner, KernelLearner, LinearLearner
-from viewalign.models.plus.model import Branch, Calibration, PlusModel
+from viewalign.models.plus.branch import Branch
+from viewalign.models.plus.completion import Completion
+from viewalign.models.plus.model import PlusModel
+from viewalign.models.plus.terms import Components, Features, Hyperedges, Similarities, Steps
+from viewalign.prediction.format1.fusion import Fusion
+from viewalign.prediction.format1.learners import HypergraphLearner, KernelLearner, LinearLearner
+from viewalign.prediction.format1.model import FusedModel, LearnerBranch
 from viewalign.prediction.frozen import Description, FrozenModel
 from viewalign.prediction.inputs import ImageRecipe, TableRecipe
 from viewalign.preprocessing.adjustment import Adjustment
@@ -28,7 +33,9 @@ class Part:
 
 PARTS = {
     "model": Part(FrozenModel, "description", "pipeline", "images"),
-    "description": Part(Description, "task", "classes", "id_column", "inputs", "adjusters", "simulated"),
+    "description": Part(
+        Description, "task", "kind", "classes", "horizons", "id_column", "inputs", "adjusters", "simulated"
+    ),
     "table": Part(TableRecipe, "features", "columns", "id", "where", "missing", "categorical", "ratios", "divide_by"),
     "images": Part(
         ImageRecipe,
@@ -48,6 +55,7 @@ PARTS = {
         "icv",
         "anatomy",
         "resolution",
+        "template",
     ),
     "volume": Part(Volume, "data", "affine"),
     "pipeline": Part(Pipeline, "preprocessing", "estimator"),
@@ -56,8 +64,33 @@ PARTS = {
     "combat": Part(ComBat, "scaling", "centre", "slopes", "shifts", "scales"),
     "z_scores": Part(Scaling, "centre", "factor"),
     "ranks": Part(Ranks, "knots", "levels", "far"),
-    "fused_branches": Part(
+    "blended_branches": Part(
         PlusModel,
+        "ranks",
+        "scaling",
+        "completion",
+        "branches",
+        "joint",
+        "joint_share",
+        "mixing",
+        "link",
+        modalities="names",
+        modality_of_column="modality",
+    ),
+    "completion": Part(Completion, "axes", "spreads", "covariance"),
+    "additive_branch": Part(Branch, "modalities", "terms", "coefficients", "intercept"),
+    "features": Part(Features, "columns", "relevance", "robust"),
+    "components": Part(Components, "columns", "axes"),
+    "steps": Part(Steps, "columns", "relevance", "knots", "sharpness"),
+    "hyperedges": Part(Hyperedges, "columns", "relevance", "members", "sizes"),
+    "similarities": Part(Similarities, "landmarks", "relevance", "block", "rates", "weights"),
+    "platt_calibration": Part(Logistic, "slope", "intercept", "prior"),
+    "softmax_calibration": Part(Softmax, "slope", "intercepts", "priors"),
+    "cox_calibration": Part(Hazard, "slope", "intercept", "baseline"),
+    "conformal_line": Part(Line, "slope", "intercept", "margin", "widening"),
+    # The rest are only in models of format 1.
+    "fused_branches": Part(
+        FusedModel,
         "ranks",
         "branches",
         "across_branches",
@@ -66,10 +99,9 @@ PARTS = {
         modalities="names",
         modality_of_column="modality",
     ),
-    "branch": Part(Branch, "modalities", "learners", fewest_modalities="fewest"),
+    "branch": Part(LearnerBranch, "modalities", "learners", fewest_modalities="fewest"),
     "linear": Part(LinearLearner, "slopes", "intercept"),
     "gaussian_kernel": Part(KernelLearner, "landmarks", "relevance", "coefficients", "intercept"),
     "neighbour_hypergraph": Part(HypergraphLearner, "members", "labels", "sizes"),
     "discriminant_fusion": Part(Fusion, "middle", "spread", "skill", "correlation", "shrinkage"),
-    "platt_calibration": Part(Calibration, "slope", "intercept", "prior"),
 }

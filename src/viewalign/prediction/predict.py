@@ -52,7 +52,7 @@ def predict(
         measured, notes = Scanner(recipes, frozen.images, Path(scratch)).features(scans, volumes)
     features |= measured
     adjusters = {role: _respelt(columns, spelling) for role, columns in adjusters.items()}
-    table = frozen.score(subjects, features, adjusters)
+    table, _ = frozen.score(subjects, features, adjusters)
     return table, notes + _adjustment_notes(Cohort.of(subjects, adjusters)) + _cautions(table, description.simulated)
 
 
@@ -116,7 +116,7 @@ def _volumes(column: Features, subjects: Sequence[str], source: Given | None) ->
 
 def _cautions(table: pd.DataFrame, simulated: bool) -> list[Note]:
     found = {
-        "have no modality that the model can use, and no score": table.score.isna(),
+        "have no modality that the model can use, and no score": table.modalities == "",
         "lie far outside the training data, so check their units": table.out_of_range == 1,
     }
     notes = [

@@ -64,7 +64,7 @@ class Scanner:
             if stored.kind == "t1":
                 from viewalign.imaging.native.t1 import process_t1
 
-                found = process_t1(file, recipe, None, self._file("template"), stored.resolution)
+                found = process_t1(file, recipe, None, self._file(stored.template), stored.resolution)
                 records[name], anatomies[name] = found.record, found.anatomy
             elif stored.anatomy is None:
                 records[name] = measure_scan(file, recipe)

@@ -4,13 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+import pandas as pd
+
 from viewalign.core.cohort import Cohort
 from viewalign.core.disclosure import shareable_columns
 from viewalign.core.features import Features
-from viewalign.core.target import Target
+from viewalign.core.target import Classes, Target
 from viewalign.imaging.volume import load_volume
 from viewalign.models.base import Method
 from viewalign.models.pipeline import fit_pipeline
+from viewalign.models.plus.model import PlusModel
 from viewalign.prediction.frozen import Description, FrozenModel
 from viewalign.prediction.results import FeatureWeights
 
@@ -39,4 +42,12 @@ class TrainingJob:
         images = {name: load_volume(path)[0] for name, path in self.image_files.items()}
         frozen = FrozenModel(self.description, fit_pipeline(self.method, cohort, self.target), images)
         shown = shareable_columns(cohort.X, cohort.subjects if cohort.people is None else cohort.people)
-        return frozen, FeatureWeights(self.description.task, frozen.weights()[shown])
+        return frozen, FeatureWeights(self.description.task, _weights(frozen)[shown])
+
+
+def _weights(frozen: FrozenModel) -> pd.DataFrame:
+    """Each feature's slope in the linear part of its own modality's branch: for each class, if there are several."""
+    model, description = frozen.pipeline.estimator, frozen.description
+    assert isinstance(model, PlusModel)
+    names = [f"weight for {name}" for name in description.classes] if description.kind == Classes.kind else ["weight"]
+    return frozen.features.join(pd.DataFrame(model.slopes(), columns=names))

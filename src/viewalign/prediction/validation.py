@@ -11,8 +11,11 @@ from viewalign.core.target import Target
 from viewalign.evaluation.external import external_summary
 from viewalign.evaluation.repeats import look_like_repeats
 from viewalign.evaluation.results import ExternalSummary
+from viewalign.evaluation.scorers import scorer_for
 from viewalign.prediction.frozen import FrozenModel
 from viewalign.prediction.inputs import conformed
+
+OUTCOME_COLUMNS = ("y_true", "time", "event")
 
 
 @dataclass(frozen=True)
@@ -38,10 +41,11 @@ class ValidationJob:
         self, model: FrozenModel, features: Mapping[str, Features], training_features: Mapping[str, Features]
     ) -> tuple[pd.DataFrame, ExternalSummary]:
         """Each subject's row as `predict` gives it, with their outcome; and the statistics."""
-        table = model.score(self.subjects, features, self.adjusters)
-        table.insert(1, "y_true", self.target.values)
+        table, prediction = model.score(self.subjects, features, self.adjusters)
         alike = self._look_like_training_subjects(features, training_features)
-        return table, external_summary(self.task, self.target, self.people, table, alike)
+        summary = external_summary(self.task, self.target, self.people, prediction, table, alike)
+        outcome = pd.DataFrame(scorer_for(self.target).columns(self.target, prediction)).filter(OUTCOME_COLUMNS)
+        return pd.concat([table.subject_id, outcome, table.drop(columns="subject_id")], axis=1), summary
 
     def _look_like_training_subjects(self, theirs: Mapping[str, Features], ours: Mapping[str, Features]) -> bool:
         both = {}

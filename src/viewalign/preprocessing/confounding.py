@@ -9,11 +9,13 @@ from scipy import linalg
 from sklearn.linear_model import LogisticRegression
 
 from viewalign.core.defaults import FEWEST_PER_CLASS
-from viewalign.core.target import Target
+from viewalign.core.response import response
+from viewalign.core.target import CATEGORICAL, Target
 from viewalign.preprocessing.scaling import Scaling
 
 KNOTS = (0.05, 0.35, 0.65, 0.95)  # quantiles
 FEWEST_FOR_CURVES = 50  # subjects
+LEAST_UNEXPLAINED = 0.02  # of a measurement's variance
 
 
 def confounder_basis(columns: np.ndarray) -> np.ndarray:
@@ -48,6 +50,17 @@ def without_effects(values: np.ndarray, basis: np.ndarray) -> np.ndarray:
     return values - basis @ (basis.T @ values)
 
 
+def unexplained(values: np.ndarray, unwanted: np.ndarray | None) -> np.ndarray:
+    """`values`, which has one row a subject, less whatever the `unwanted` columns explain. Its mean stays."""
+    return values if unwanted is None else without_effects(values, orthonormal(confounder_basis(unwanted)))
+
+
+def explained_share(unwanted: np.ndarray, target: Target) -> float:
+    """How much of the variance of the target's `response` the `unwanted` columns explain."""
+    y = response(target)
+    return float(1 - np.sum(unexplained(y, unwanted) ** 2) / np.sum(y**2))
+
+
 def propensities(unwanted: np.ndarray, strata: np.ndarray) -> np.ndarray:
     """Subjects x strata: the chance of being in each, given the `unwanted` columns alone."""
     basis = orthonormal(confounder_basis(unwanted)) * np.sqrt(len(strata))
@@ -79,7 +92,9 @@ def balanced_draws(unwanted: np.ndarray, target: Target, count: int) -> list[np.
     return list(masks)
 
 
-def can_be_balanced(unwanted: np.ndarray, target: Target) -> bool:
-    """Whether a few subjects of every class are alike in the `unwanted` columns."""
+def can_be_told_apart(unwanted: np.ndarray, target: Target) -> bool:
+    """Whether the outcome still varies among subjects who are alike in the `unwanted` columns."""
+    if target.kind not in CATEGORICAL:
+        return 1 - explained_share(unwanted, target) >= LEAST_UNEXPLAINED
     (kept,) = balanced_draws(unwanted, target, 1)
     return target.rows(kept).scarcest()[0] >= FEWEST_PER_CLASS

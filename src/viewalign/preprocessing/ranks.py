@@ -45,6 +45,10 @@ class Ranks:
         ]
         return np.nan_to_num(np.array(scores).T).round(9)
 
+    def clipped(self, X: np.ndarray) -> np.ndarray:
+        """`X`, held to the training range."""
+        return np.clip(X, self.knots[:, 0], self.knots[:, -1])
+
     def far_outside(self, X: np.ndarray) -> np.ndarray:
         """Which values lie far beyond the training range; by ratio, for a feature that was always positive."""
         low, high = self.knots[:, 0], self.knots[:, -1]

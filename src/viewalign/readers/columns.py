@@ -17,8 +17,6 @@ def read_column(subjects: Subjects, name: str) -> pd.Series:
     """
     table = subjects.table
     column = table.column(name)
-    if column == subjects.label_column:
-        raise table.error("the diagnosis cannot also be a covariate, group or subgroup.", column=column)
     texts = table.categories(column)
     given = texts[texts != ""]
     if given.empty:
@@ -27,6 +25,12 @@ def read_column(subjects: Subjects, name: str) -> pd.Series:
     if numeric.mean() > 0.5 and column not in subjects.categorical:
         return read_numbers(table, [column])[0][column].set_axis(subjects.ids)
     return texts.mask(texts == "").astype(object).set_axis(subjects.ids).rename(column)
+
+
+def other_columns(subjects: Subjects, names: Sequence[str], unwanted: Sequence[str]) -> list[str]:
+    """Those of the `names` that are not columns among the `unwanted`, however either is spelt."""
+    left_out = set(map(subjects.table.column, unwanted))
+    return [name for name in names if subjects.table.column(name) not in left_out]
 
 
 def column_features(subjects: Subjects, names: Sequence[str]) -> Features:

@@ -48,7 +48,7 @@ def read_outcome(name: str, task: AnyTask, subjects: Subjects) -> Outcome:
             return Outcome(Numeric(values), by_label | {f"no {task.target}": np.isnan(values)})
         case TimeTask():
             times, events = _follow_up(subjects.table, task, _taking_part(by_label, subjects))
-            target = TimeToEvent(times, event=events == 1, horizons=tuple(sorted(task.horizons)))
+            target = TimeToEvent(times, event=events == 1, horizons=tuple(sorted(set(task.horizons))))
             return Outcome(target, by_label | {"no follow-up": np.isnan(times) | np.isnan(events)})
 
 
@@ -78,7 +78,9 @@ def _numbers(table: Table, name: str, rows: np.ndarray) -> np.ndarray:
     numbers, limits = read_numbers(part, [column])
     if limits:
         row = part.cells.index[part.cells[column].str.match(LIMIT) & numbers[column].notna()][0]
-        raise table.error(f"{part.cells[column][row]!r} is a limit, and an outcome needs the value itself.", row, column)
+        raise table.error(
+            f"{part.cells[column][row]!r} is a limit, and an outcome needs the value itself.", row, column
+        )
     values[rows] = numbers[column]
     return values
 
@@ -102,8 +104,9 @@ def _follow_up(table: Table, task: TimeTask, rows: np.ndarray) -> tuple[np.ndarr
     if unclear.any():
         row = table.cells.index[unclear][0]
         raise table.error(
-            f"{table.cells[event_column][row]!r} is not yes or no. Write 1 or yes for the event, and 0 or no for anyone "
-            f"who was last seen, or who died, without it. The column has {listing(sorted(set(keys[rows]) - {''}))}.",
+            f"{table.cells[event_column][row]!r} is not yes or no. Write 1 or yes for the event, and 0 or no for "
+            "anyone who was last seen, or who died, without it. The column has "
+            f"{listing(sorted(set(keys[rows]) - {''}))}.",
             row,
             event_column,
         )

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from viewalign.evaluation.results import LEVEL, ExternalSummary, TaskSummary
+from viewalign.core.defaults import STORED_METHOD
+from viewalign.core.prediction import LEVEL
+from viewalign.evaluation.results import ExternalSummary, TaskSummary
 from viewalign.report.exhibit import Exhibit, with_interval
-
-STORED_METHOD = "vahl_plus"
+from viewalign.report.kinds import WORDING
 
 
 def answer_table(tasks: Sequence[TaskSummary], external: Sequence[ExternalSummary]) -> Exhibit:
@@ -22,13 +23,26 @@ def answer_table(tasks: Sequence[TaskSummary], external: Sequence[ExternalSummar
                 found = cohort.metrics.set_index("metric").loc[task.headline]
                 shown.append(_row(f"{task.name}: {STORED_METHOD}, external cohort", found, cohort.counts))
                 numbers.append(found.rename(index="external {}".format).assign(task=task.name, method=STORED_METHOD))
-    caption = (
-        f"On held-out subjects, with {LEVEL:.0%} intervals. AUC is 0.5 by chance; BAC is the mean of sensitivity (SEN) "
-        "and specificity (SPE)."
-    )
+    meanings = dict.fromkeys(WORDING[task.kind].headline for task in tasks)
+    caption = " ".join([f"On held-out subjects, with {LEVEL:.0%} intervals.", *meanings])
+    alike = len({(*task.headline, *task.scored) for task in tasks}) == 1
     table = pd.concat(numbers).reset_index(names="metric")[["task", "method", "metric", "mean", "low", "high"]]
     title = f"The primary method: {tasks[0].primary}"
-    return Exhibit("answer", title, caption, table, shown=pd.DataFrame(shown).fillna(""), prose=True)
+    return Exhibit("answer", title, caption, table, shown=_side_by_side(shown) if alike else _listed(shown), prose=True)
+
+
+def _side_by_side(rows: Sequence[dict[str, str]]) -> pd.DataFrame:
+    return pd.DataFrame(rows).fillna("")
+
+
+def _listed(rows: Sequence[dict[str, str]]) -> pd.DataFrame:
+    """For tasks whose metrics or classes differ: one line a figure, with the task's name on its first."""
+    lines = [
+        (row["task"] if number == 0 else "", name, cell)
+        for row in rows
+        for number, (name, cell) in enumerate(list(row.items())[1:])
+    ]
+    return pd.DataFrame(lines, columns=["task", "figure", "value"])
 
 
 def _cross_validated(task: TaskSummary) -> tuple[pd.DataFrame, dict[str, str]]:
@@ -48,4 +62,8 @@ def _cross_validated(task: TaskSummary) -> tuple[pd.DataFrame, dict[str, str]]:
 
 def _row(name: str, metrics: pd.DataFrame, counts: dict[str, int]) -> dict[str, str]:
     cells = dict(zip(metrics.index, with_interval(metrics), strict=True))
-    return {"task": name, **cells, " / ".join(counts): " / ".join(map(str, counts.values()))}
+    return {
+        "task": name,
+        **cells,
+        " / ".join(counts) if len(counts) > 1 else "subjects": " / ".join(map(str, counts.values())),
+    }

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from viewalign.core.defaults import STORED_METHOD
 from viewalign.core.disclosure import FEWEST_SHOWN
 from viewalign.core.errors import listing
-from viewalign.evaluation.results import LEVEL, ExternalSummary, TaskSummary
-from viewalign.report.answer import STORED_METHOD
+from viewalign.core.prediction import LEVEL
+from viewalign.core.target import CATEGORICAL, Classes, Numeric, TimeToEvent, TwoClasses
+from viewalign.evaluation.results import ExternalSummary, TaskSummary
+from viewalign.report.kinds import WORDING
 from viewalign.report.outline import Outline
 
 CONTROLS = {
@@ -16,9 +19,17 @@ CONTROLS = {
     "site": "the site alone",
 }
 SMALL_CLASS = 20
+SCARCEST = {
+    TwoClasses.kind: "the smaller class has only {} subjects",
+    Classes.kind: "the smallest class has only {} subjects",
+    Numeric.kind: "there are only {} subjects",
+    TimeToEvent.kind: "only {} subjects had the event",
+}
+LOSSES = ("Brier", "MAE")
 NOTABLE = 0.05  # a difference in a metric, or in a probability
 TOO_FEW_EXTERNAL = (
-    f"The external cohort has fewer than {FEWEST_SHOWN} scored people in a class, so no figures are shown."
+    f"The external cohort has fewer than {FEWEST_SHOWN} scored people in a class, with a value or with the event, so "
+    "no figures are shown."
 )
 
 
@@ -30,9 +41,9 @@ def cautions(task: TaskSummary, external: Sequence[ExternalSummary], outline: Ou
     for cohort in external:
         if cohort.task == task.name:
             found += _external(task, cohort)
-    smaller = min(task.scored.values())
-    if smaller < SMALL_CLASS:
-        found.append(f"the smaller class has only {smaller} subjects, so even the intervals are rough.")
+    fewest = task.scored["event"] if task.kind == TimeToEvent.kind else min(task.scored.values())
+    if fewest < SMALL_CLASS * (2 if task.kind == Numeric.kind else 1):
+        found.append(f"{SCARCEST[task.kind].format(fewest)}, so even the intervals are rough.")
     return [f"{task.name}: {text}" for text in found]
 
 
@@ -55,8 +66,8 @@ def _leaks(task: TaskSummary) -> list[str]:
         )
     if task.doubts.separating:
         found.append(
-            f"each of {listing(task.doubts.separating, 5)} alone nearly separates the classes. If it played a part in "
-            "the diagnosis, the result is circular."
+            f"each of {listing(task.doubts.separating, 5)} alone {WORDING[task.kind].telltale}. If it played a part in "
+            f"the {'diagnosis' if task.kind in CATEGORICAL else 'outcome'}, the result is circular."
         )
     return found
 
@@ -68,7 +79,7 @@ def _main(task: TaskSummary) -> pd.DataFrame:
 def _performance(task: TaskSummary, outline: Outline) -> list[str]:
     primary, metric, main = task.primary, task.main_metric, _main(task)
     if pd.isna(main["mean"][primary]):
-        return [f"no fold holds both classes, so there is no {metric}, and no test against chance."]
+        return [f"no fold holds {WORDING[task.kind].comparable}, so there is no {metric}, and no test against chance."]
     found = _sites(task)
     if not main.low[primary] > task.chance:
         found.append(f"{primary} is not shown to do better than chance.")
@@ -91,7 +102,7 @@ def _performance(task: TaskSummary, outline: Outline) -> list[str]:
 
 def _gaps(task: TaskSummary, outline: Outline) -> str:
     alone = _main(task)["mean"]["availability"]
-    text = f"who has which value predicts the class by itself ({task.main_metric} {alone:.3f})."
+    text = f"who has which value predicts the {WORDING[task.kind].noun} by itself ({task.main_metric} {alone:.3f})."
     exposed = [name for name in task.methods if name not in (STORED_METHOD, *CONTROLS)]
     if exposed:
         text += f" That can flatter {', '.join(exposed)}, which may learn from the gaps."
@@ -106,7 +117,8 @@ def _sites(task: TaskSummary) -> list[str]:
     metric, main = task.main_metric, _main(task)
     overall, within = main.loc[task.primary], task.within_sites.set_index("method").loc[task.primary]
     if pd.isna(within["mean"]):
-        return [f"no site has both classes in one fold, so the {metric} cannot be told apart from the site's."]
+        needed = WORDING[task.kind].comparable
+        return [f"no site has {needed} in one fold, so the {metric} cannot be told apart from the site's."]
     if not overall.low > task.chance or overall["mean"] - within["mean"] < NOTABLE:
         return []
     figures = f"within sites it is {within['mean']:.3f} ({within.low:.3f} to {within.high:.3f})"
@@ -133,14 +145,31 @@ def _external(task: TaskSummary, cohort: ExternalSummary) -> list[str]:
     worse = [
         f"{metric} {outside['mean'][metric]:.3f} against {inside['mean'][metric]:.3f}"
         for metric in task.headline
-        if outside["mean"][metric] < min(inside.low[metric], inside["mean"][metric] - NOTABLE)
+        if _is_worse(metric, outside["mean"][metric], inside.loc[metric])
     ]
     if worse:
         found.append(f"the model does worse in the external cohort than in cross-validation: {'; '.join(worse)}.")
-    fit = cohort.calibration
-    if fit and fit.p < 1 - LEVEL and fit.error > NOTABLE:
-        found.append(
-            f"the model is miscalibrated in the external cohort: its probabilities are off by {fit.error:.2f} on "
-            f"average. It expects {fit.predicted:.0%} to be positive, and {fit.observed:.0%} are."
-        )
-    return found
+    return found + _miscalibration(cohort)
+
+
+def _is_worse(metric: str, outside: float, inside: pd.Series) -> bool:
+    """Whether a figure is notably on the bad side of the one `inside` the study, and beyond its interval."""
+    if metric in LOSSES:
+        return outside > max(inside.high, inside["mean"] * (1 + 2 * NOTABLE))
+    return outside < min(inside.low, inside["mean"] - NOTABLE)
+
+
+def _miscalibration(cohort: ExternalSummary) -> list[str]:
+    assert cohort.metrics is not None
+    metrics = cohort.metrics.set_index("metric")
+    if "coverage" in metrics.index and metrics.high["coverage"] < LEVEL:
+        share = metrics["mean"]["coverage"]
+        if share < LEVEL - NOTABLE:
+            return [f"the model's {LEVEL:.0%} prediction intervals hold only {share:.0%} of the external values."]
+    poor = {of: fit for of, fit in cohort.calibration.items() if fit.p * len(cohort.calibration) < 1 - LEVEL}
+    return [
+        f"the model is miscalibrated in the external cohort: its probabilities are off by {fit.error:.2f} on "
+        f"average. For {of!r} it expects {fit.predicted:.0%}, and the share is {fit.observed:.0%}."
+        for of, fit in poor.items()
+        if fit.error > NOTABLE
+    ]

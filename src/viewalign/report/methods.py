@@ -8,6 +8,7 @@ import pandas as pd
 from viewalign.evaluation.results import TaskSummary
 from viewalign.report.exhibit import Exhibit, Section
 from viewalign.report.image_methods import image_methods
+from viewalign.report.kinds import WORDING
 from viewalign.report.outline import Outline
 from viewalign.report.wording import listed
 
@@ -64,8 +65,9 @@ def _adjustments(outline: Outline) -> list[str]:
     if unwanted:
         sentences.append(
             f"To keep {listed(list(dict.fromkeys(unwanted)))} out of the result, vahl_plus learnt only the part of the "
-            "diagnosis that they did not explain, and other methods were averaged over training subsets in which the "
-            "classes were balanced on them. The controls were not adjusted."
+            "outcome that they did not explain. So did the other methods for a measurement or a time; for classes, "
+            "they were averaged over training subsets in which the classes were balanced on them. The controls "
+            "were not adjusted."
         )
     return sentences
 
@@ -89,14 +91,15 @@ def _evaluation(outline: Outline, tasks: Sequence[TaskSummary]) -> str:
     if repeats > 1:
         design += f", repeated {repeats} times"
     sentences = [
-        f"Subjects were classified with viewalign {outline.versions['viewalign']}; the primary method was {primary}, "
+        f"Outcomes were predicted with viewalign {outline.versions['viewalign']}; the primary method was {primary}, "
         f"{outline.methods[primary].description}.",
         f"Performance was estimated by {design}, with the same folds for every method.",
     ]
     if any(outline.settings["grids"].values()):
+        searched = " or ".join(dict.fromkeys(task.main_metric for task in tasks))
         most = "up to " if evaluation["group"] else ""
         sentences.append(
-            f"Grids of settings were searched by AUC in {most}{evaluation['inner_folds']} inner folds of each "
+            f"Grids of settings were searched by {searched} in {most}{evaluation['inner_folds']} inner folds of each "
             "training set."
         )
     if evaluation["group"]:
@@ -113,12 +116,16 @@ def _evaluation(outline: Outline, tasks: Sequence[TaskSummary]) -> str:
         )
     if "covariates" in outline.methods:
         sentences.append(f"A control was trained on {listed(outline.settings['covariates'])} alone.")
+    sentences += dict.fromkeys(WORDING[task.kind].statistics for task in tasks)
     sentences.append(
-        "The AUC is the mean over the outer folds, and the other metrics are of all held-out calls together. Their "
-        "intervals are score intervals (Wilson; Hanley and McNeil), widened for the training subjects that folds "
-        "share. Methods were compared by the corrected resampled t statistic (Nadeau and Bengio 2003), with Holm's "
+        "Methods were compared by the corrected resampled t statistic (Nadeau and Bengio 2003), with Holm's "
         "adjustment over each task's comparisons."
     )
+    if any(task.added_value is not None for task in tasks):
+        sentences.append(
+            "Added values compare vahl_plus refitted with and without each modality, on the folds of up to three "
+            "repeats, by the same statistic. Covariates were inputs of those refits alone."
+        )
     if outline.settings["external"]:
         sentences.append("vahl_plus was then fitted on the whole cohort, frozen, and applied to a second cohort.")
     if evaluation["permutations"]:

@@ -1,42 +1,38 @@
-"""The default model: its calibration, what each modality adds, what it looks at, and a second cohort's verdict."""
+"""The final model: what it looks at, and a second cohort's verdict."""
 
 from collections.abc import Mapping
 
-import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
-from viewalign.evaluation.results import ExternalSummary, ModelSummary, Reliability
+from viewalign.core.defaults import STORED_METHOD
+from viewalign.evaluation.results import ExternalSummary, TaskSummary
 from viewalign.imaging.recipe import RegionSource
+from viewalign.report.calibration import calibration_exhibit
 from viewalign.report.cautions import TOO_FEW_EXTERNAL
+from viewalign.report.details import detail_exhibits
 from viewalign.report.exhibit import Exhibit, Section, exhibit_name, with_interval
+from viewalign.report.kinds import WORDING
 from viewalign.report.weights import weight_exhibits
+from viewalign.report.wording import listed
 
 
-def model_section(
-    task: str, model: ModelSummary, weights: pd.DataFrame, atlases: Mapping[str, RegionSource]
-) -> Section:
-    """For one `task`. `weights` are the final model's, and are drawn on a brain for the modalities of `atlases`."""
+def model_section(task: TaskSummary, weights: pd.DataFrame, atlases: Mapping[str, RegionSource]) -> Section:
+    """`weights` are the final model's, and are drawn on a brain for the modalities of `atlases`."""
     exhibits = []
-    if model.calibration:
-        name = exhibit_name("calibration", task)
-        exhibits.append(_reliability(name, "Calibration on held-out subjects", model.calibration))
-    if len(model.modality_value):
-        exhibits.append(_modality_value(task, model.modality_value))
     caption = (
-        "Slopes in this modality's own linear model, whether or not it is a good one; above 0 points to the positive "
-        "class. A feature that would single out a few people is left out."
+        "The linear part of this modality's own model, whether or not it is a good one; "
+        f"{WORDING[task.kind].weights}. A feature that would single out a few people is left out."
     )
     for modality, rows in weights.groupby("modality", sort=False):
-        name, title = exhibit_name("weights", task, modality), f"{modality}: what matters"
-        exhibits += weight_exhibits(name, title, caption, rows[["feature", "weight"]], atlases.get(modality))
-    return Section(f"The {model.method} model: {task}", exhibits=exhibits)
+        name, title = exhibit_name("weights", task.name, modality), f"{modality}: what matters"
+        exhibits += weight_exhibits(name, title, caption, rows.drop(columns="modality"), atlases.get(modality))
+    return Section(f"The {STORED_METHOD} model: {task.name}", exhibits=exhibits)
 
 
 def external_section(found: ExternalSummary) -> Section:
     """The final model on a second cohort."""
-    counts = " and ".join(f"{count} {name}" for name, count in found.counts.items())
-    text = [f"The frozen model scored {counts} subjects of a second cohort." if counts else TOO_FEW_EXTERNAL]
+    counts = [f"{count} {name}" if len(found.counts) > 1 else str(count) for name, count in found.counts.items()]
+    text = [f"The frozen model scored {listed(counts)} subjects of a second cohort." if counts else TOO_FEW_EXTERNAL]
     if found.unscored:
         text.append(f"{found.unscored} more have no modality that it can use.")
     if found.far_outside:
@@ -49,30 +45,6 @@ def external_section(found: ExternalSummary) -> Section:
         exhibits.append(Exhibit(name, "Metrics", caption, found.metrics, shown=shown))
     if found.calibration:
         name = exhibit_name("external_calibration", found.task)
-        exhibits.append(_reliability(name, "Calibration in the second cohort", found.calibration))
+        exhibits.append(calibration_exhibit(name, "Calibration in the second cohort", found.calibration))
+    exhibits += detail_exhibits(found.details, found.task, "The second cohort", "external_")
     return Section(f"External validation: {found.task}", text, exhibits)
-
-
-def _reliability(name: str, title: str, found: Reliability) -> Exhibit:
-    caption = (
-        f"Brier score {found.brier:.3f}; always giving the prevalence would score {found.brier_of_prevalence:.3f}. "
-        "Each point is an equal share of the subjects."
-    )
-    return Exhibit(name, title, caption, found.bins.assign(Brier=found.brier), _draw_reliability)
-
-
-def _draw_reliability(figure: Figure, table: pd.DataFrame) -> None:
-    axes = figure.subplots()
-    axes.plot([0, 1], [0, 1], ":", color="grey")
-    axes.plot(table.predicted, table.observed, "o-")
-    axes.set(xlabel="predicted probability", ylabel="share who are positive", aspect="equal")
-
-
-def _modality_value(task: str, table: pd.DataFrame) -> Exhibit:
-    caption = (
-        "Held-out subjects who have the modality and another, scored with it and with it withheld. An interval above 0 "
-        "means that it was worth taking, given the rest."
-    )
-    gains = np.where((table.low == 0) & (table.high == 0), "no effect on the ranking", with_interval(table))
-    shown = table.drop(columns=["mean", "low", "high", "p"]).assign(**{"gain (95% interval)": gains})
-    return Exhibit(exhibit_name("modality_value", task), "What each modality adds", caption, table, shown=shown)

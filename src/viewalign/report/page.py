@@ -4,16 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from viewalign.core.defaults import STORED_METHOD
 from viewalign.core.files import write_text
+from viewalign.core.target import TimeToEvent
 from viewalign.evaluation.results import ExternalSummary, TaskSummary
 from viewalign.imaging.checks.table import ScanCounts
 from viewalign.prediction.results import FeatureWeights
+from viewalign.report.added_value import added_value_table
 from viewalign.report.answer import answer_table
+from viewalign.report.calibration import calibration_exhibit
 from viewalign.report.cautions import cautions
 from viewalign.report.cohort import cohort_section, image_cautions, image_section
 from viewalign.report.curves import curves
-from viewalign.report.exhibit import Exhibit, Section
+from viewalign.report.details import detail_exhibits
+from viewalign.report.exhibit import Exhibit, Section, exhibit_name
 from viewalign.report.html import render
+from viewalign.report.kinds import CENSORING
 from viewalign.report.methods import methods_section
 from viewalign.report.model import external_section, model_section
 from viewalign.report.outline import Outline
@@ -81,8 +87,8 @@ def _sections(findings: Findings) -> list[Section]:
     sections = [Section("Ranking", exhibits=[ranking(task, outline) for task in tasks]), cohort_section(outline, tasks)]
     for task in tasks:
         sections.append(_task_section(task))
-        if task.model:
-            sections.append(model_section(task.name, task.model, weights[task.name], outline.atlases))
+        if task.name in weights and STORED_METHOD not in task.doubts.failed:
+            sections.append(model_section(task, weights[task.name], outline.atlases))
         sections += [external_section(each) for each in findings.external if each.task == task.name]
     if findings.scans:
         sections.append(image_section(findings.scans.table))
@@ -94,6 +100,11 @@ def _sections(findings: Findings) -> list[Section]:
 
 
 def _task_section(task: TaskSummary) -> Section:
-    tables = [*metric_tables(task), *comparison_table(task), *site_table(task), *subgroup_tables(task)]
-    figures = [*curves(task), *complete_cases(task), *ablations(task), *vahl_exhibits(task), run_times(task)]
-    return Section(f"Results: {task.name}", exhibits=tables + figures)
+    tables = [*metric_tables(task), *comparison_table(task), *added_value_table(task), *site_table(task)]
+    figures = [*curves(task), *detail_exhibits(task.details, task.name, task.primary)]
+    if task.calibration:
+        name, title = exhibit_name("calibration", task.name), f"{task.calibration.method}: calibration"
+        figures.append(calibration_exhibit(name, title, task.calibration.fits))
+    figures += [*complete_cases(task), *ablations(task), *vahl_exhibits(task), run_times(task)]
+    paragraphs = [CENSORING] if task.kind == TimeToEvent.kind else []
+    return Section(f"Results: {task.name}", paragraphs, [*tables, *subgroup_tables(task), *figures])

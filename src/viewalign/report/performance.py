@@ -8,11 +8,14 @@ from matplotlib.figure import Figure
 
 from viewalign.core.disclosure import FEWEST_SHOWN
 from viewalign.core.files import file_name
+from viewalign.core.target import Numeric, TwoClasses
 from viewalign.evaluation.results import TaskSummary
 from viewalign.report.exhibit import Exhibit, exhibit_name, mean_and_sd, shortened, with_interval
+from viewalign.report.kinds import WORDING
 from viewalign.report.outline import Outline
 
 INTERVAL_COLUMNS = ["method", "metric", "mean", "low", "high"]
+NARROW = "For a method that scores by neighbours, as vahl does, the intervals of SEN and SPE can be too narrow."
 
 
 def ranking(task: TaskSummary, outline: Outline) -> Exhibit:
@@ -45,28 +48,34 @@ def _draw_intervals(task: TaskSummary, figure: Figure, main: pd.DataFrame) -> No
 
 def metric_tables(task: TaskSummary) -> list[Exhibit]:
     """Every method's metrics: with their spread over the folds, and with their intervals."""
-    metrics = task.metrics
-    caption = (
-        f"{task.main_metric} is the mean over the outer folds, and the others are of all the calls together. After ± "
-        "is the standard deviation over the folds."
-    )
+    metrics, wording = task.metrics, WORDING[task.kind]
+    overall = metrics[~metrics.metric.isin(task.itemised)]
+    caption = f"{wording.metrics} After ± is the standard deviation over the folds."
     spread = Exhibit(
         exhibit_name("metrics", task.name),
         "Metrics",
         caption,
         metrics.assign(task=task.name)[["task", "method", "metric", "mean", "sd"]],
-        shown=mean_and_sd(metrics, ["method", "subjects"]),
+        shown=mean_and_sd(overall, ["method", "subjects"]),
     )
     cells = metrics.assign(cell=with_interval(metrics)).pivot(index="method", columns="metric", values="cell")
     intervals = Exhibit(
         exhibit_name("intervals", task.name),
         "Metrics with 95% intervals",
-        "For a method that scores by neighbours, as vahl does, the intervals of SEN and SPE can be too narrow.",
+        NARROW if task.kind == TwoClasses.kind else "",
         metrics[INTERVAL_COLUMNS],
-        shown=cells.loc[task.methods, metrics.metric.unique()].reset_index(),
+        shown=cells.loc[task.methods, overall.metric.unique()].reset_index(),
         folded=True,
     )
-    return [spread, intervals]
+    if not task.itemised:
+        return [spread, intervals]
+    shown = (
+        cells.loc[task.methods, task.itemised]
+        .T.rename_axis(columns=None)
+        .reset_index(names="metric", allow_duplicates=True)
+    )
+    numbers, caption = metrics.drop(overall.index)[INTERVAL_COLUMNS], f"{wording.itemised} With 95% intervals."
+    return [spread, intervals, Exhibit(exhibit_name("itemised", task.name), "In detail", caption, numbers, shown=shown)]
 
 
 def comparison_table(task: TaskSummary) -> list[Exhibit]:
@@ -78,10 +87,10 @@ def comparison_table(task: TaskSummary) -> list[Exhibit]:
     shown[difference] = with_interval(table.rename(columns={difference: "mean"}))
     for column in table.loc[:, "p":]:
         shown[column] = table[column].map(_p_value)
+    calls = "McNemar's test is of the calls, within each repeat, and its median p is given. " * ("McNemar p" in table)
     caption = (
         "On the subjects that both cover; above 0 favours the primary method. p is the corrected resampled t-test of "
-        f"the {task.main_metric}. McNemar's test is of the calls, within each repeat, and its median p is given. "
-        "Holm's adjustment is over the rows."
+        f"the {task.main_metric}. {calls}Holm's adjustment is over the rows."
     )
     title = f"{task.primary} less each other method"
     return [Exhibit(exhibit_name("comparisons", task.name), title, caption, table, shown=shown)]
@@ -95,9 +104,13 @@ def _p_value(p: float) -> str:
 
 def subgroup_tables(task: TaskSummary) -> list[Exhibit]:
     """The primary method's figures are shown; the TSV has every method's."""
+    if task.kind == Numeric.kind:
+        pooling, meaning = "", "is against the group's own variance, so it is lower in a group of similar subjects"
+    else:
+        pooling, meaning = " of a class", "compares subjects of one group and one fold"
     caption = (
-        f"With 95% intervals. Groups with under {FEWEST_SHOWN} people of a class are pooled. The {task.main_metric} "
-        "compares subjects of one group and one fold."
+        f"With 95% intervals. Groups with under {FEWEST_SHOWN} people{pooling} are pooled. The {task.main_metric} "
+        f"{meaning}."
     )
     exhibits = []
     for name, table in task.subgroups.items():
@@ -124,7 +137,7 @@ def site_table(task: TaskSummary) -> list[Exhibit]:
         {"method": within.method, metric: with_interval(overall), "within sites": with_interval(within)}
     )
     caption = (
-        "Within sites, a case is compared only with controls of their own site, so differences between the sites "
+        f"Within sites, {WORDING[task.kind].within_sites}, so differences between the sites "
         "cannot help. The control named site sees nothing but those."
     )
     return [Exhibit(exhibit_name("within_sites", task.name), "What the sites contribute", caption, within, shown=shown)]

@@ -19,11 +19,12 @@ def weight_exhibits(
 ) -> list[Exhibit]:
     """Bars and, with an `atlas`, a brain. `name`, `title` and `caption` are as in `Exhibit`.
 
-    `weights` has the column `feature`, and one more for each set of weights; the last one orders the bars.
+    `weights` has the column `feature`, and one more for each set of weights.
     """
     if len(weights) > MOST_BARS:
         caption += f" The {MOST_BARS} largest are shown."
-    exhibits = [Exhibit(name, title, caption, weights, _draw_bars)]
+    size = (4.6, max(3.6, 0.9 + 0.09 * min(len(weights), MOST_BARS) * (weights.shape[1] - 1)))
+    exhibits = [Exhibit(name, title, caption, weights, _draw_bars, size)]
     if atlas:
         on_brain = "The same weights, seen through the brain: each line of sight shows its largest."
         size = (6.2, 2.1 * (weights.shape[1] - 1))
@@ -41,20 +42,20 @@ def weight_exhibits(
 
 
 def _draw_bars(figure: Figure, weights: pd.DataFrame) -> None:
-    largest = weights.loc[weights.iloc[:, -1].abs().nlargest(MOST_BARS).index[::-1]]
+    largest = weights.loc[weights.iloc[:, 1:].abs().max(axis=1).nlargest(MOST_BARS).index[::-1]]
     axes, sets = figure.subplots(), weights.columns[1:]
     for number, column in enumerate(sets):
         axes.barh(
-            np.arange(len(largest)) + (number - (len(sets) - 1) / 2) * 0.4,
+            np.arange(len(largest)) + ((len(sets) - 1) / 2 - number) * 0.8 / len(sets),
             largest[column],
             0.8 / len(sets),
-            label=column,
+            label=shortened(column),
         )
     axes.set_yticks(range(len(largest)), [shortened(name) for name in largest.feature])
     axes.axvline(0, color="grey", linewidth=0.8)
     axes.locator_params(axis="x", nbins=4)
     if len(sets) > 1:
-        figure.legend(loc="outside lower center", ncols=len(sets))
+        figure.legend(loc="outside lower center", ncols=2)
 
 
 def _draw_brain(atlas: Atlas, figure: Figure, weights: pd.DataFrame) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
-from viewalign.evaluation.intervals import auc_variance, effective_size, score_interval
+from viewalign.evaluation.intervals import UNDEFINED, Bounded, auc_variance, effective_size, inflation, score_interval
 
 
 def auc(y: np.ndarray, scores: np.ndarray) -> np.ndarray:
@@ -14,7 +14,7 @@ def auc(y: np.ndarray, scores: np.ndarray) -> np.ndarray:
     return wins / (cases * controls or np.nan)
 
 
-def blockwise_auc(rows: pd.DataFrame, blocks: pd.Series, by_pairs: bool, trained: float) -> tuple[float, float, float]:
+def blockwise_auc(rows: pd.DataFrame, blocks: pd.Series, by_pairs: bool, trained: float) -> Bounded:
     """The mean AUC over the blocks that hold both classes, and its interval.
 
     Parameters
@@ -28,7 +28,7 @@ def blockwise_auc(rows: pd.DataFrame, blocks: pd.Series, by_pairs: bool, trained
     controls = rows.y_true.groupby(blocks).transform("size") - cases
     mixed = (cases > 0) & (controls > 0)
     if not mixed.any():
-        return np.nan, np.nan, np.nan
+        return UNDEFINED
     rows, blocks, cases, controls = rows[mixed], blocks[mixed], cases[mixed], controls[mixed]
     is_case = rows.y_true == 1
     own, other = cases.where(is_case, controls), controls.where(is_case, cases)
@@ -41,20 +41,15 @@ def blockwise_auc(rows: pd.DataFrame, blocks: pd.Series, by_pairs: bool, trained
     n_cases, n_controls = (effective_size(rows[side], placements[side], weights[side]) for side in (is_case, ~is_case))
     compared = weights[is_case].sum() ** 2 / np.sum(weights[is_case] ** 2 / other[is_case])
     pairs = min(compared, n_cases * n_controls)
+    return with_auc_interval(estimate, n_cases, n_controls, pairs, rows.repeat.nunique(), trained)
 
-    repeats = rows.repeat.nunique()
+
+def with_auc_interval(
+    estimate: float, cases: float, controls: float, pairs: float, repeats: int, trained: float
+) -> Bounded:
+    """For a share of rightly ranked `pairs`, among these effective numbers of subjects."""
 
     def variance(truth: float) -> float:
-        return auc_variance(truth, n_cases, n_controls, pairs) * (1 + trained * (_inflation(truth, repeats) - 1))
+        return auc_variance(truth, cases, controls, pairs) * inflation(4 * truth * (1 - truth), repeats, trained)
 
     return estimate, *score_interval(estimate, variance)
-
-
-def _inflation(truth: float, repeats: int) -> float:
-    """What cross-validation multiplies the AUC's variance by. The coefficients were fitted to simulations.
-
-    Each subject also trains the models that score the others. At chance that nearly doubles the variance, a little of
-    which averages out over the repeats. It fades as the signal grows, since no model then hangs on one subject.
-    """
-    uncertainty = 4 * truth * (1 - truth)
-    return 0.75 + (0.9 + 0.2 / repeats) * uncertainty

@@ -8,9 +8,12 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
+from viewalign.core.prediction import Prediction
 from viewalign.core.target import Target
+from viewalign.evaluation.intervals import Bounded
 from viewalign.evaluation.results import Reliability
-from viewalign.evaluation.statistics import corrected_test, folds_per_repeat
+
+FOLD = ["repeat", "fold"]
 
 
 @dataclass(frozen=True)
@@ -28,61 +31,94 @@ class Scored:
     is_part: bool = False
     within: tuple[str, ...] = ()
 
+    def blocks(self, rows: pd.DataFrame) -> pd.Series:
+        """A number for each row, shared by those that may be compared."""
+        return rows.groupby([*FOLD, *self.within]).ngroup()
+
 
 class Scorer(ABC):
     """`rows` is one method's part of the predictions table, with each row's `person` and any `group`."""
 
-    metrics: ClassVar[tuple[str, ...]]
-    headline: ClassVar[tuple[str, ...]]  # those of `metrics` that the answer gives
+    metrics: tuple[str, ...]
+    headline: tuple[str, ...]  # those of `metrics` that the answer gives
+    itemised: tuple[str, ...] = ()  # those that belong to one class, pair or horizon
     main_metric: ClassVar[str]  # ranks methods, and is tested by permutations; higher is better
     chance: ClassVar[float]  # its value when there is no signal
-
-    @abstractmethod
-    def discrimination(self, target: Target, scores: np.ndarray) -> np.ndarray:
-        """The main metric for each row of `scores`, or NaN where it is undefined."""
 
     @abstractmethod
     def tuning_score(self, targets: Sequence[Target], scores: Sequence[np.ndarray]) -> np.ndarray:
         """How good each grid point is, from each inner fold's outcome and its scores, points x subjects."""
 
     @abstractmethod
-    def columns(self, target: Target, scores: np.ndarray) -> dict[str, np.ndarray]:
+    def columns(self, target: Target, prediction: Prediction) -> dict[str, np.ndarray]:
         """The predictions table's columns for these subjects, which include any call that the scores lead to."""
 
     @abstractmethod
-    def measure(self, rows: pd.DataFrame) -> dict[str, float]:
-        """Every one of `metrics`, for subjects whom one model scored. One with nothing to count is NaN."""
+    def ranking_metrics(self, rows: pd.DataFrame) -> dict[str, float]:
+        """Those that compare subjects, who must share a fold. One with nothing to count is NaN."""
+
+    @abstractmethod
+    def pooled_metrics(self, rows: pd.DataFrame) -> dict[str, float]:
+        """The others, which take any rows together."""
+
+    @abstractmethod
+    def losses(self, rows: pd.DataFrame) -> dict[str, pd.Series]:
+        """Each row's part in the Brier score or the like, by the metric's name. Two classes need `probability`."""
+
+    @abstractmethod
+    def bounded(self, rows: pd.DataFrame, scored: Scored) -> dict[str, Bounded]:
+        """The metrics with their intervals. For a part of a task, the `headline` ones are enough."""
+
+    def estimates(self, rows: pd.DataFrame, scored: Scored) -> pd.DataFrame:
+        """By metric, its `mean`, and its interval from `low` to `high`."""
+        found = pd.DataFrame.from_dict(self.bounded(rows, scored), "index", columns=["mean", "low", "high"])
+        return found.reindex(self.metrics).rename_axis("metric")
 
     def by_fold(self, rows: pd.DataFrame) -> pd.DataFrame:
         """One row a repeat and fold, and one column a metric."""
-        return pd.DataFrame(
-            {"repeat": repeat, "fold": fold} | self.measure(part)
-            for (repeat, fold), part in rows.groupby(["repeat", "fold"], sort=False)
+        found = pd.DataFrame(
+            {"repeat": repeat, "fold": fold} | self.ranking_metrics(part) | self.pooled_metrics(part)
+            for (repeat, fold), part in rows.groupby(FOLD, sort=False)
         )
+        return found[[*FOLD, *self.metrics]]
+
+    def main_by_fold(self, rows: pd.DataFrame) -> pd.Series:
+        """The main metric by repeat and fold, in the form that tests take."""
+        return self.by_fold(rows).set_index(FOLD)[self.main_metric]
 
     def means(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """By metric, its `mean` and its `sd` over the folds in which it is defined."""
+        """By metric, its `mean` and its `sd` over the folds. The mean of a pooled metric is that of all rows."""
         by_fold = self.by_fold(rows)[list(self.metrics)]
-        return pd.DataFrame({"mean": by_fold.mean(), "sd": by_fold.std()}).rename_axis("metric")
-
-    def estimates(self, rows: pd.DataFrame, scored: Scored) -> pd.DataFrame:
-        """By metric, its `mean`, and its interval from `low` to `high`. By default, from the spread between folds."""
-        by_fold = self.by_fold(rows)
-        tests = [corrected_test(by_fold[metric].to_numpy(), folds_per_repeat(rows)) for metric in self.metrics]
-        return pd.DataFrame(tests, self.metrics)[["mean", "low", "high"]]
+        means = by_fold.mean().to_dict() | self.pooled_metrics(rows)
+        return pd.DataFrame({"mean": means, "sd": by_fold.std()}, self.metrics).rename_axis("metric")
 
     def summarise(self, rows: pd.DataFrame) -> pd.DataFrame:
         """For a whole task, one row a metric: its mean, standard deviation and interval."""
-        return self.means(rows).join(self.estimates(rows, Scored())[["low", "high"]]).reset_index()
+        found = self.estimates(rows, Scored())
+        found.insert(1, "sd", self.by_fold(rows)[list(self.metrics)].std())
+        return found.reset_index()
 
     def right_calls(self, rows: pd.DataFrame) -> pd.Series | None:
         """Whether each row's call is right; None if this kind makes no calls."""
-        return None
+        return rows.y_true == rows.y_pred if "y_pred" in rows else None
+
+    def scores(self, rows: pd.DataFrame) -> np.ndarray:
+        """What the rows are ranked by."""
+        return rows.score.to_numpy()
 
     def curves(self, rows: pd.DataFrame) -> dict[str, pd.Series]:
-        """By name, any curves to draw. A curve's index is the same for every method."""
+        """By name, any curves to draw for every method. A curve's index is the same for all."""
         return {}
 
-    def calibration(self, target: Target, probability: np.ndarray, people: np.ndarray) -> Reliability | None:
-        """How well `probability` fits, for rows that are these `people`; None if this kind has none."""
-        return None
+    def details(self, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
+        """By name, any tables that are drawn for one method alone."""
+        return {}
+
+    def calibration(self, rows: pd.DataFrame) -> dict[str, Reliability]:
+        """How well any probabilities fit, by what they are the probabilities of."""
+        return {}
+
+
+def mean_where_defined(by_fold: Sequence[np.ndarray]) -> np.ndarray:
+    """For each grid point, the mean of the values that are not NaN."""
+    return pd.DataFrame(by_fold).mean().to_numpy()

@@ -1,41 +1,36 @@
-"""The metrics of two-class calls, with their intervals."""
+"""The metrics of calls, with their intervals."""
+
+from collections.abc import Collection, Mapping
 
 import numpy as np
 import pandas as pd
 
-from viewalign.evaluation.intervals import effective_size, mean_of_two, score_interval
+from viewalign.evaluation.intervals import UNDEFINED, Bounded, effective_size, score_interval
 
 # The threshold is learnt too, mostly from the smaller class. This much of that class's binomial variance passes into
 # every share of right calls, as fitted to simulations.
 THRESHOLD_NOISE = 0.1
 LEAST_LASTING = 0.5
 
-Estimate = tuple[float, float, float]  # with its low and high bounds
+
+def shares_right(rows: pd.DataFrame, parts: Mapping[str, pd.Series]) -> dict[str, float]:
+    """The share of right calls among the `rows` of each of the `parts`, which are masks."""
+    right = (rows.y_true == rows.y_pred).to_numpy()
+    return {name: float(right[mask].mean()) if mask.any() else np.nan for name, mask in parts.items()}
 
 
-def call_metrics(rows: pd.DataFrame, trained: float) -> dict[str, Estimate]:
-    """For `rows` of the predictions table, over all folds together. `trained` is as in `blockwise_auc`."""
-    among = {
-        "ACC": rows,
-        "SEN": rows[rows.y_true == 1],
-        "SPE": rows[rows.y_true == 0],
-        "PPV": rows[rows.y_pred == 1],
-        "NPV": rows[rows.y_pred == 0],
-    }
-    sizes = [among[metric].person.nunique() for metric in ("SEN", "SPE")]
-    of_the_threshold = THRESHOLD_NOISE * trained / min(size for size in sizes if size)
-    found = {
-        metric: _share_right(part, of_the_threshold, whole=metric not in ("PPV", "NPV"))
-        for metric, part in among.items()
-    }
-    balanced = (found["SEN"][0] + found["SPE"][0]) / 2
-    return found | {"BAC": (balanced, *mean_of_two(found["SEN"], found["SPE"]))}
+def bounded_shares_right(
+    rows: pd.DataFrame, parts: Mapping[str, pd.Series], trained: float, by_call: Collection[str] = ()
+) -> dict[str, Bounded]:
+    """As `shares_right`, with intervals. The parts named in `by_call` have other members in each repeat."""
+    of_the_threshold = THRESHOLD_NOISE * trained / rows.groupby("y_true").person.nunique().min()
+    return {name: _share_right(rows[mask], of_the_threshold, name not in by_call) for name, mask in parts.items()}
 
 
-def _share_right(rows: pd.DataFrame, of_the_threshold: float, whole: bool) -> Estimate:
+def _share_right(rows: pd.DataFrame, of_the_threshold: float, whole: bool) -> Bounded:
     """Wilson's interval, with the threshold's noise added. `whole` is whether each subject is here in every repeat."""
     if rows.empty:
-        return np.nan, np.nan, np.nan
+        return UNDEFINED
     right = (rows.y_true == rows.y_pred).astype(float)
     share, size = right.mean(), effective_size(rows, right)
     # A call that changes from one repeat to the next is chance that the repeats average out.

@@ -4,7 +4,7 @@ These are fixed effects. They enter the fit unpenalised, take whatever they can 
 """
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import chdtri
 from sklearn.utils.extmath import randomized_svd
 
 from viewalign.models.gaps import availability, blank_cells, blank_shares, distinct_columns
@@ -17,16 +17,17 @@ MOST_EXPLAINED = 0.5
 
 
 def telltale_columns(X: np.ndarray, y: np.ndarray, modality: np.ndarray) -> np.ndarray:
-    """A mask of the features that are measured mostly in one class, such as an age at onset.
+    """A mask of the features that are measured mostly for one outcome, such as an age at onset.
 
-    As a fixed effect, such a gap would explain the label and leave nothing for the modality's other features.
+    As a fixed effect, such a gap would explain the outcome and leave nothing for the modality's other features.
+    `y` is the response, subjects x columns.
     """
     telltale = np.zeros(X.shape[1], dtype=bool)
     for number, has in enumerate(availability(X, modality).T):
-        if len(np.unique(y[has])) > 1:
-            blank, target = np.isnan(X[np.ix_(has, modality == number)]), y[has] - y[has].mean()
-            explained = (target @ blank) ** 2 / np.maximum(blank.var(axis=0) * len(target), 1e-12)
-            telltale[modality == number] = explained > MOST_EXPLAINED * (target @ target)
+        if has.any() and np.ptp(y[has], axis=0).any():
+            blank = np.isnan(X[np.ix_(has, modality == number)])
+            explained = np.sum((orthonormal(y[has]).T @ blank) ** 2, axis=0)
+            telltale[modality == number] = explained > MOST_EXPLAINED * blank.var(axis=0) * has.sum() + 1e-9
     return telltale
 
 
@@ -34,7 +35,7 @@ def gap_effects(X: np.ndarray, y: np.ndarray, modality: np.ndarray) -> np.ndarra
     """An orthonormal basis of the gaps in `X`, whose columns `modality` numbers.
 
     It spans the availability patterns and each modality's share of blank cells. It spans every pattern of blank cells
-    too, if they are few; otherwise their leading axes, and those that go with the labels `y` beyond chance.
+    too, if they are few; otherwise their leading axes, and those that go with the response `y` beyond chance.
     """
     has, blank = availability(X, modality), blank_cells(X, modality)
     patterns, counts = np.unique(has, axis=0, return_counts=True)
@@ -52,11 +53,11 @@ def gap_effects(X: np.ndarray, y: np.ndarray, modality: np.ndarray) -> np.ndarra
 
 def _with_telling_cells(basis: np.ndarray, cells: np.ndarray, y: np.ndarray, room: int) -> np.ndarray:
     """Forward selection, for as long as a pattern's correlation with what is left of `y` passes Bonferroni's bound."""
-    bound = ndtri(1 - 0.05 / cells.shape[1]) / np.sqrt(len(y))
+    bound = np.sqrt(chdtri(y.shape[1], 0.1 / cells.shape[1]) / len(y))
     for _ in range(room):
-        left, target = without_effects(cells - cells.mean(axis=0), basis), without_effects(y - y.mean(), basis)
+        left, target = without_effects(cells - cells.mean(axis=0), basis), orthonormal(without_effects(y, basis))
         sizes = np.linalg.norm(left, axis=0)
-        correlation = np.abs(target @ left) / np.maximum(sizes * np.linalg.norm(target), 1e-6)
+        correlation = np.linalg.norm(target.T @ left, axis=0) / np.maximum(sizes, 1e-6)
         best = np.argmax(correlation)
         if correlation[best] < bound:
             break

@@ -4,132 +4,93 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from viewalign.core.prediction import Prediction
+from viewalign.models.calibration import Link
 from viewalign.models.gaps import availability
-from viewalign.models.plus.fusion import Fusion
-from viewalign.models.plus.learners import Learner
+from viewalign.models.plus.branch import Branch
+from viewalign.models.plus.completion import Completion
+from viewalign.models.plus.terms import Inputs
 from viewalign.preprocessing.ranks import Ranks
-
-
-@dataclass(frozen=True)
-class Branch:
-    """The learners of one modality, or of several together with gaps as average.
-
-    Attributes
-    ----------
-    modalities : the numbers of those that it reads.
-    fewest : how many of them a subject must have to be scored here.
-    learners : by name. There are none if too few training subjects had these modalities.
-    """
-
-    modalities: Sequence[int]
-    fewest: int
-    learners: Mapping[str, Learner]
-
-    def admits(self, has: np.ndarray) -> np.ndarray:
-        """A mask of the subjects that it scores, given subjects x modalities of who has what."""
-        return (has[:, list(self.modalities)].sum(axis=1) >= self.fewest) & bool(self.learners)
-
-
-@dataclass(frozen=True)
-class Calibration:
-    """From a fused score to a log likelihood ratio, by `slope` and `intercept`; `prior` is the training log odds."""
-
-    slope: float
-    intercept: float
-    prior: float
+from viewalign.preprocessing.scaling import Scaling
 
 
 @dataclass(frozen=True)
 class PlusModel:
-    """Scaling, learners in branches, two rounds of fusion, and calibration.
+    """Scaling, a branch for each modality and one for all, their blend, and calibration.
 
     Attributes
     ----------
     names : of the modalities.
     modality : the number of each column's modality.
-    ranks : the features' scaling.
-    branches : one a modality, and a joint one if there are several.
-    across_branches : for each learner, what joins its scores in the branches.
-    across_learners : what joins those results.
-    calibration : what makes that a log likelihood ratio.
+    ranks, scaling : the features' two scalings.
+    completion : fills in the modalities that a subject lacks, for the joint branch.
+    branches : one for each modality that could be learnt from. The others are not read.
+    joint, joint_share : the branch that reads all of those, if there are several; and its share of the score.
+    mixing : the response's columns x the link's.
+    link : the calibration.
     """
 
     names: Sequence[str]
     modality: np.ndarray
     ranks: Ranks
+    scaling: Scaling
+    completion: Completion
     branches: Sequence[Branch]
-    across_branches: Mapping[str, Fusion]
-    across_learners: Fusion
-    calibration: Calibration
+    joint: Branch | None
+    joint_share: float
+    mixing: np.ndarray
+    link: Link
 
-    def prediction(self, X: np.ndarray, detailed: bool = False) -> Prediction:
-        """Scores and probabilities for the rows of `X`; if `detailed`, also with each modality withheld."""
-        scores = self.score(X)
-        return Prediction(scores, self.probability(scores), self._without_each(X) if detailed else {})
-
-    def score(self, X: np.ndarray) -> np.ndarray:
-        """The calibrated log likelihood ratio, whose sign weighs both classes' errors equally; 0 with no data."""
-        return np.where(np.isnan(X).all(axis=1), 0, self._fused(self._learner_scores(X)))
-
-    def probability(self, scores: np.ndarray) -> np.ndarray:
-        """Of the positive class, at the training cohort's prevalence."""
-        return expit(scores + self.calibration.prior)
+    def prediction(self, X: np.ndarray) -> Prediction:
+        """The calibrated prediction for each row of `X`."""
+        used = self.used(X)
+        inputs = completed_inputs(X, used, self.modality, self.ranks, self.scaling, self.completion)
+        own = np.zeros((len(X), len(self.mixing)))
+        for branch in self.branches:
+            rows = used[:, branch.modalities[0]]
+            own[rows] += self._score(branch, inputs, rows)
+        scores = averaged(own, used)
+        if self.joint:
+            scores += self.joint_share * (self._score(self.joint, inputs, np.arange(len(X))) - scores)
+        return self.link.prediction(scores @ self.mixing, used)
 
     def used(self, X: np.ndarray) -> np.ndarray:
-        """Subjects x modalities: those that a subject has, and that reach their score through some branch."""
-        has = availability(X, self.modality)
-        read = np.zeros_like(has)
-        for branch in self.branches:
-            read[np.ix_(branch.admits(has), np.array(branch.modalities))] = True
-        return has & read
+        """Subjects x modalities: those that a subject has, and that reach their score."""
+        learnt = np.isin(range(len(self.names)), [branch.modalities[0] for branch in self.branches])
+        return availability(X, self.modality) & learnt
 
-    def branch_scores(self, X: np.ndarray) -> np.ndarray:
-        """Subjects x branches: the score if that branch were all there is, and NaN for those that it does not admit."""
-        by_learner = self._learner_scores(X)
-        alone = np.full(by_learner.shape[:2], np.nan)
-        for number in range(len(self.branches)):
-            only = np.full_like(by_learner, np.nan)
-            only[:, number] = by_learner[:, number]
-            admitted = ~np.isnan(only[:, number]).all(axis=1)
-            alone[admitted, number] = self._fused(only)[admitted]
-        return alone
-
-    def _learner_scores(self, X: np.ndarray) -> np.ndarray:
-        has = availability(X, self.modality)
-        return learner_scores(self.branches, list(self.across_branches), self.ranks.apply(X), has, self.modality)
-
-    def _fused(self, scores: np.ndarray) -> np.ndarray:
-        fused = self.across_learners.apply(join_branches(self.across_branches, scores))
-        return self.calibration.slope * fused + self.calibration.intercept
-
-    def _without_each(self, X: np.ndarray) -> dict[str, np.ndarray]:
-        has = availability(X, self.modality)
-        without = {}
+    def partial_scores(self, X: np.ndarray) -> Mapping[tuple[str, ...], np.ndarray]:
+        """The score by each modality alone, and by all for those with several. It is NaN for anyone else."""
+        used = self.used(X)
+        found: dict[tuple[str, ...], np.ndarray] = {}
         for number, name in enumerate(self.names):
-            scores = self.score(np.where(self.modality == number, np.nan, X))
-            without[name] = np.where(has[:, number] & (has.sum(axis=1) > 1), scores, np.nan)
-        return without
+            alone = self.prediction(np.where(self.modality == number, X, np.nan)).scores
+            found[name,] = np.where(used[:, number], alone, np.nan)
+        if len(self.names) > 1:
+            found[tuple(self.names)] = np.where(used.sum(axis=1) > 1, self.prediction(X).scores, np.nan)
+        return found
+
+    def slopes(self) -> np.ndarray:
+        """Features x the link's columns: the linear part of each modality's own branch."""
+        slopes = np.zeros((len(self.modality), len(self.mixing)))
+        for branch in self.branches:
+            columns = self.modality == branch.modalities[0]
+            slopes[columns] = branch.slopes(columns.sum())
+        return slopes @ self.mixing
+
+    def _score(self, branch: Branch, inputs: Inputs, rows: np.ndarray) -> np.ndarray:
+        return branch.score(inputs.part(rows, np.isin(self.modality, branch.modalities)))
 
 
-def learner_scores(
-    branches: Sequence[Branch], learners: Sequence[str], scaled: np.ndarray, has: np.ndarray, modality: np.ndarray
-) -> np.ndarray:
-    """Subjects x `branches` x `learners`, with NaN where a branch does not admit a subject.
-
-    `scaled` is the features after `Ranks`, `has` their `availability`, and `modality` numbers their columns.
-    """
-    scores = np.full((len(scaled), len(branches), len(learners)), np.nan)
-    for number, branch in enumerate(branches):
-        rows = branch.admits(has)
-        if rows.any():
-            values = scaled[np.ix_(rows, np.isin(modality, branch.modalities))]
-            scores[rows, number] = np.column_stack([branch.learners[name].score(values) for name in learners])
-    return scores
+def completed_inputs(
+    X: np.ndarray, has: np.ndarray, modality: np.ndarray, ranks: Ranks, scaling: Scaling, completion: Completion
+) -> Inputs:
+    """A blank cell counts as average, and a value beyond the training range as the nearest one within it."""
+    completed = completion.apply(ranks.apply(X), has, modality)
+    return Inputs(completed, np.where(has[:, modality], scaling.filled(ranks.clipped(X)), completed))
 
 
-def join_branches(fusions: Mapping[str, Fusion], scores: np.ndarray) -> np.ndarray:
-    """From `learner_scores` to subjects x learners, by each learner's fusion."""
-    return np.column_stack([fusion.apply(scores[..., number]) for number, fusion in enumerate(fusions.values())])
+def averaged(total: np.ndarray, has: np.ndarray) -> np.ndarray:
+    """From the `total` of each subject's own branches. Modalities partly repeat each other, so neither sum nor mean."""
+    return total / np.sqrt(np.maximum(has.sum(axis=1, keepdims=True), 1))

@@ -1,73 +1,87 @@
-"""Ridge regression with fixed effects, tuned by leaving out one person at a time."""
+"""Ridge regression with fixed effects, and its predictions for subjects who are left out, with no refit."""
 
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
+from scipy import sparse
 
-from viewalign.preprocessing.confounding import without_effects
-
-PENALTIES = np.logspace(-3.5, 0.5, 9)  # relative to the features' total sum of squares
+from viewalign.models.plus.variances import positive_inverse
+from viewalign.preprocessing.confounding import orthonormal, without_effects
 
 
 @dataclass(frozen=True)
-class Response:
-    """What a learner is fitted to. Each array has one row for each training row.
+class Observations:
+    """What is fitted to. The rows of one person make one observation, their mean, so that no fit gains by knowing them.
 
     Attributes
     ----------
-    target : with a mean of 0, and orthogonal to the effects.
-    effects : an orthonormal basis that is fitted too, with no penalty, and is left out of the score.
-    people : who each row is.
+    of_row : the number of each row's observation.
+    y : observations x columns.
+    fixed : an orthonormal basis of the intercept and the effects that are fitted freely and left out of the score.
+    part : for each observation, the number of those that are left out together.
     """
 
-    target: np.ndarray
-    effects: np.ndarray
-    people: np.ndarray
+    of_row: np.ndarray
+    y: np.ndarray
+    fixed: np.ndarray
+    part: np.ndarray
+
+    @classmethod
+    def of(cls, y: np.ndarray, effects: np.ndarray, units: np.ndarray, parts: np.ndarray) -> "Observations":
+        """From arrays by row. Rows with the same value of `units` are joined; `parts` does not divide a unit."""
+        of_row = pd.factorize(units)[0]
+        first = np.unique(of_row, return_index=True)[1]
+        fixed = np.column_stack([np.full(len(first), len(first) ** -0.5), orthonormal(_means(effects, of_row))])
+        return cls(of_row, _means(y, of_row), fixed, pd.factorize(parts[first])[0])
+
+    def means(self, values: np.ndarray) -> np.ndarray:
+        """From one row a row to one row an observation."""
+        return _means(values, self.of_row)
+
+    def thinned(self, most: int) -> tuple[np.ndarray, "Observations"]:
+        """Evenly spaced observations, `most` at most; and before them, a mask of their rows."""
+        kept = evenly_spaced(len(self.y), most)
+        rows = np.isin(self.of_row, kept)
+        by_row = self.of_row[rows]
+        return rows, Observations.of(self.y[by_row], self.fixed[by_row, 1:], by_row, self.part[by_row])
 
 
-def ridge(X: np.ndarray, response: Response) -> np.ndarray:
-    """Slopes and intercept, at the penalty with the least left-out error, over the spread of those predictions."""
-    target, centre = response.target, X.mean(axis=0)
-    centred = without_effects(X - centre, response.effects)
-    wide = X.shape[1] > len(X)
-    sizes, axes = np.linalg.eigh(centred @ centred.T if wide else centred.T @ centred)
-    sizes, axes = sizes[sizes > 1e-9], axes[:, sizes > 1e-9]
-    if not len(sizes):
-        return np.zeros(X.shape[1] + 1)
-    basis = axes if wide else centred @ (axes / np.sqrt(sizes))
-    penalties = PENALTIES * sizes.sum()
-    kept = sizes[:, None] / (sizes[:, None] + penalties)
-    residuals = target[:, None] - basis @ (kept * (target @ basis)[:, None])
-    errors, predictions = _left_out(basis, kept, residuals, response)
-    best = np.argmin(np.mean(errors**2, axis=0))
-    slopes = centred.T @ residuals[:, best] / penalties[best]
-    return np.append(slopes, -centre @ slopes) / spread(predictions[:, best])
+def _means(values: np.ndarray, of_row: np.ndarray) -> np.ndarray:
+    counts = np.bincount(of_row)
+    if len(counts) == len(of_row):
+        return values
+    return sparse.csr_matrix((1 / counts[of_row], (of_row, np.arange(len(of_row))))) @ values
 
 
-def _left_out(
-    basis: np.ndarray, kept: np.ndarray, residuals: np.ndarray, response: Response
-) -> tuple[np.ndarray, np.ndarray]:
-    """Rows x penalties of the errors and the predictions when each person is left out.
+def evenly_spaced(count: int, most: int) -> np.ndarray:
+    """The positions of up to `most` of `count` things."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int)
 
-    Those errors are (I - H)^-1 times the person's residuals, for their block of the hat matrix H. Leaving them out also
-    shifts the intercept and the effects against them, which is taken out of both.
+
+def ridge(X: np.ndarray, observed: Observations, penalty: float) -> tuple[np.ndarray, np.ndarray]:
+    """Features x columns of the slopes; and for each row of a centred `X`, the score by those of all the other parts.
+
+    Leaving a part out moves the slopes by its gains times (I - H)^-1 times its residuals, for its block of the hat
+    matrix H.
     """
-    fixed = np.column_stack([np.full(len(basis), len(basis) ** -0.5), response.effects])
-    errors, predictions = np.empty((2, *residuals.shape))
-    _, person, counts = np.unique(response.people, return_inverse=True, return_counts=True)
-    order = np.argsort(person, kind="stable")
-    for size in np.unique(counts):  # people with as many rows are solved together
-        rows = order[counts[person[order]] == size].reshape(-1, size)
-        # The small ridge is for someone who has an effect to themselves.
-        free = (1 + 1e-9) * np.eye(size) - fixed[rows] @ fixed[rows].swapaxes(-1, -2)
-        hat = np.stack([(basis[rows] * basis[rows[:, [each]]]) @ kept for each in range(size)], axis=1)
-        by_penalty = residuals[rows].swapaxes(1, 2)[..., None]
-        left_out = np.linalg.solve(free[:, None] - np.moveaxis(hat, 3, 1), by_penalty)[..., 0].swapaxes(1, 2)
-        errors[rows] = free @ left_out
-        predictions[rows] = np.linalg.solve(free, response.target[rows, None]) - left_out
-    return errors, predictions
+    free = without_effects(observed.means(X), observed.fixed)
+    if free.shape[1] > len(free):
+        gains = positive_inverse(free @ free.T + penalty * np.eye(len(free))) @ free
+    else:
+        gains = free @ positive_inverse(free.T @ free + penalty * np.eye(free.shape[1]))
+    y = without_effects(observed.y, observed.fixed)
+    slopes = gains.T @ y
+    residuals, scores = y - free @ slopes, X @ slopes
 
-
-def spread(scores: np.ndarray) -> float:
-    """Their standard deviation, kept above 0 so that it can divide."""
-    return max(float(scores.std()), 1e-6)
+    # The small addition is for someone who has an effect to themselves.
+    leverage = np.sum(gains * free, axis=1) + np.sum(observed.fixed**2, axis=1)
+    errors = residuals / (1 + 1e-9 - leverage[:, None])
+    left_out = scores - np.sum(X * gains[observed.of_row], axis=1)[:, None] * errors[observed.of_row]
+    for part in np.flatnonzero(np.bincount(observed.part) > 1):
+        members = observed.part == part
+        rows, fixed = members[observed.of_row], observed.fixed[members]
+        hat = gains[members] @ free[members].T + fixed @ fixed.T
+        errors = np.linalg.solve((1 + 1e-9) * np.eye(len(hat)) - hat, residuals[members])
+        left_out[rows] = scores[rows] - X[rows] @ (gains[members].T @ errors)
+    return slopes, left_out

@@ -1,42 +1,44 @@
 """Fitting vahl_plus."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import brentq
-from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
+import pandas as pd
 
-from viewalign.core.folds import draw_folds
+from viewalign.core.response import class_contrasts, response
+from viewalign.core.target import CATEGORICAL, Classes, Numeric, Target
+from viewalign.models.calibration import Belief, fit_link
 from viewalign.models.gaps import availability
 from viewalign.models.layout import Layout
+from viewalign.models.plus.branch import Branch, fit_branch
+from viewalign.models.plus.completion import Completion
 from viewalign.models.plus.effects import gap_effects, telltale_columns
-from viewalign.models.plus.fusion import Fusion
-from viewalign.models.plus.learners import Learner
-from viewalign.models.plus.model import Branch, Calibration, PlusModel, join_branches, learner_scores
-from viewalign.models.plus.ridge import Response
+from viewalign.models.plus.model import PlusModel, averaged, completed_inputs
+from viewalign.models.plus.ridge import Observations
+from viewalign.models.plus.terms import Inputs
 from viewalign.preprocessing.confounding import confounder_basis, orthonormal, without_effects
 from viewalign.preprocessing.ranks import Ranks
+from viewalign.preprocessing.scaling import Scaling
 
-STACKING_FOLDS = 5
-MOST_DRAWS, ENOUGH_HELD_OUT = 3, 1000  # in a small cohort, one draw of the folds is a noisy measure of skill
-BRANCH_SHRINKAGE, LEARNER_SHRINKAGE = 1.0, 0.1
-FEWEST_GROUPS_A_CLASS = 3
-LEAST_CONTRAST = 0.5  # what the effects must leave of the labels' sum of squares; one pair of subjects gives this much
-LEAST_SLOPE = 0.01  # log odds a standard deviation, which keeps the ranking when no skill can be shown
-
-Fitters = Mapping[str, Callable[[np.ndarray, Response], Learner]]
+JOINT_SHARE, DOUBT_OF_SHARE = 0.6, 0.2  # a normal prior
+DOUBT_OF_SLOPE = 0.5
+FEWEST_GROUPS, FEWEST_GROUPS_A_CLASS = 5, 3
+LARGEST_FAMILY = 12
+FEWEST_TO_LEARN = 4
+LEAST_CONTRAST = (
+    1.9  # what the effects must leave of the response's sum of squares; a case and a control give 2 or more
+)
 
 
 @dataclass(frozen=True)
 class Design:
-    """What is known of the training rows besides their features and labels. Each is None, or has one row for each.
+    """What is known of the training rows besides their features and outcome. Each is None, or has one row for each.
 
     Attributes
     ----------
-    groups : stay together in the folds that measure skill, if there are enough of them.
-    people : stay together in any case.
+    groups : are left out together for the calibration, if there are enough of them.
+    people : a person's rows are one observation.
     unwanted : columns that the score must not come from.
     """
 
@@ -46,152 +48,125 @@ class Design:
 
 
 @dataclass(frozen=True)
+class Choices:
+    """The parameters of `VAHLPlus` of the same names."""
+
+    learners: Collection[str]
+    robust: bool
+    weigh_features: bool
+
+
+@dataclass(frozen=True)
 class _TrainingSet:
     X: np.ndarray
-    scaled: np.ndarray
-    has: np.ndarray
-    y: np.ndarray
     modality: np.ndarray
+    target: Target
+    y: np.ndarray  # the response, with a variance of 1
     confounders: np.ndarray
-    people: np.ndarray
-    together: np.ndarray | None
+    units: np.ndarray
+    parts: np.ndarray
 
-    def effects(self, rows: np.ndarray, modalities: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
-        """For these rows, the basis of their gaps in these modalities; and that of the gaps and the confounders."""
-        columns = np.isin(self.modality, modalities)
-        gaps = gap_effects(self.X[np.ix_(rows, columns)], self.y[rows], self.modality[columns])
-        return gaps, orthonormal(np.hstack([gaps, self.confounders[rows]]))
+    def observations(self, rows: np.ndarray, columns: np.ndarray) -> Observations | None:
+        """Of these rows, with their gaps in these columns as fixed effects. None if that leaves nothing to learn."""
+        if len(np.unique(self.units[rows])) < FEWEST_TO_LEARN or not self.target.rows(rows).varies:
+            return None
+        y = self.y[rows] - self.y[rows].mean(axis=0)
+        gaps = gap_effects(self.X[np.ix_(rows, columns)], y, self.modality[columns])
+        # Gaps are left free, as real disease may go along with them. Confounders are not: their fit is drawn to 0.
+        y = without_effects(y, orthonormal(np.hstack([gaps, self.confounders[rows]])))
+        return Observations.of(y, gaps, self.units[rows], self.parts[rows]) if np.sum(y**2) > LEAST_CONTRAST else None
 
 
-def fit_plus(
-    X: np.ndarray, y: np.ndarray, layout: Layout, design: Design, fitters: Fitters, robust: bool, seed: int
-) -> PlusModel:
-    """Fit the learners, measure their skill on held-out training subjects, and fuse them by it.
+def fit_plus(X: np.ndarray, target: Target, layout: Layout, design: Design, choices: Choices) -> PlusModel:
+    """Fit the branches, then blend and calibrate them by their scores for training subjects who are left out.
 
-    Parameters
-    ----------
-    X, y : the features as `layout` arranges them, and 1 or 0 for each row.
-    design : of the rows.
-    fitters : the learners to use, by name.
-    robust : whether features are scaled by rank.
-    seed : seeds the folds that measure skill.
+    `X` is the features as `layout` arranges them.
     """
-    modality = layout.modality_of_column
-    has = availability(X, modality)
+    modality, y = layout.modality_of_column, response(target)
+    has, spread = availability(X, modality), np.sqrt(np.mean(y**2))
     X = np.where(telltale_columns(X, y, modality) & has[:, modality], 0, X)  # constant, and so of no account
-    ranks = Ranks.fit(X, robust)
+    ranks, scaling = Ranks.fit(X, choices.robust), Scaling.fit(X)
     scaled = ranks.apply(X)
+    units, parts = _units_and_parts(design, target)
     confounders = np.empty((len(y), 0)) if design.unwanted is None else confounder_basis(design.unwanted)
-    together = _together(design, y)
     # In an order of their own, the rows' given order changes nothing, and a stored model does not reveal it.
-    order = np.lexsort([y, *has.T, scaled @ np.cos(np.arange(X.shape[1]))])
-    data = _TrainingSet(
-        X=X[order],
-        scaled=scaled[order],
-        has=has[order],
-        y=y[order],
-        modality=modality,
-        confounders=confounders[order],
-        people=order if design.people is None else np.unique(design.people, return_inverse=True)[1][order],
-        together=None if together is None else together[order],
+    order = np.lexsort([target.codes, *has.T, scaled @ np.cos(np.arange(X.shape[1]))])
+    X, has, scaled, target, y = X[order], has[order], scaled[order], target.rows(order), y[order] / spread
+    data = _TrainingSet(X, modality, target, y, confounders[order], units[order], parts[order])
+
+    by_modality = [data.observations(rows, modality == number) for number, rows in enumerate(has.T)]
+    has = has & np.array([observed is not None for observed in by_modality])
+    completion = Completion.fit(scaled, has, modality)
+    inputs = completed_inputs(X, has, modality, ranks, scaling, completion)
+
+    branches, total = [], np.zeros_like(y)
+    for number, observed in enumerate(by_modality):
+        if observed:
+            branch, left_out = _branch(inputs, has[:, number], modality == number, modality, observed, choices)
+            branches.append(branch)
+            total[has[:, number]] += left_out
+    scores, joint, share = averaged(total, has), None, 0.0
+    rows, columns = has.any(axis=1), has.any(axis=0)[modality]
+    if len(branches) > 1 and (observed := data.observations(rows, columns)):
+        joint, left_out = _branch(inputs, rows, columns, modality, observed, choices)
+        share = _joint_share(scores[rows], left_out, observed)
+        scores[rows] += share * (left_out - scores[rows])
+
+    mixing = _mixing(target, spread * (y - scores), spread)
+    belief = Belief(1.0, DOUBT_OF_SLOPE, evidence=len(np.unique(units)) / len(units))
+    link = fit_link(scores @ mixing, has, target, belief)
+    return PlusModel(list(layout.blocks), modality, ranks, scaling, completion, branches, joint, share, mixing, link)
+
+
+def _branch(
+    inputs: Inputs, rows: np.ndarray, columns: np.ndarray, modality: np.ndarray, seen: Observations, choices: Choices
+) -> tuple[Branch, np.ndarray]:
+    """It is fitted to a response with a variance of 1, as its prior assumes, and then scaled back."""
+    spread = max(np.sqrt(np.mean(seen.y**2)), 1e-6)
+    branch, left_out = fit_branch(
+        inputs.part(rows, columns),
+        modality[columns],
+        replace(seen, y=seen.y / spread),
+        choices.learners,
+        choices.weigh_features,
     )
-
-    branches = _fit_branches(data, np.ones(len(y), dtype=bool), fitters)
-    held_out = _held_out_scores(data, fitters, seed)
-    held_out[:, [not branch.learners for branch in branches]] = np.nan
-    across_branches = _fuse_branches(data, branches, held_out, list(fitters))
-    by_learner = join_branches(across_branches, held_out)
-    learnt = [number for branch in branches if branch.learners for number in branch.modalities]
-    effects = data.effects(np.ones(len(y), dtype=bool), learnt)[1] if learnt else np.empty((len(y), 0))
-    across_learners = Fusion.fit(_less_effects(by_learner, data.y, effects), data.y, LEARNER_SHRINKAGE)
-    calibration = calibrate(across_learners.apply(by_learner), data.y)
-    return PlusModel(list(layout.blocks), modality, ranks, branches, across_branches, across_learners, calibration)
+    coefficients = [spread * part for part in branch.coefficients]
+    return replace(branch, coefficients=coefficients, intercept=spread * branch.intercept), spread * left_out
 
 
-def _together(design: Design, y: np.ndarray) -> np.ndarray | None:
-    """Holding out one of a few sites measures its offset more than any skill, and may leave one class to learn from."""
+def _units_and_parts(design: Design, target: Target) -> tuple[np.ndarray, np.ndarray]:
+    """For each row, a number shared by those that are one observation; and one by those that are left out together.
+
+    A family whose members all have one outcome is one observation too, or a kernel would gain by recognising it.
+    Leaving out one of a few sites would measure its offset more than any skill.
+    """
+    people = np.arange(len(target)) if design.people is None else pd.factorize(design.people)[0]
     if design.groups is None:
-        return design.people
-    spread = min(len(np.unique(design.groups[y == label])) for label in (0, 1))
-    enough = len(np.unique(design.groups)) >= STACKING_FOLDS and spread >= FEWEST_GROUPS_A_CLASS
-    return design.groups if enough else design.people
+        return people, people
+    groups = pd.factorize(design.groups)[0]
+    classes = target.classes.values() if target.kind in CATEGORICAL else [np.ones(len(target), dtype=bool)]
+    if groups.max() + 1 < FEWEST_GROUPS or min(len(set(groups[rows])) for rows in classes) < FEWEST_GROUPS_A_CLASS:
+        return people, people
+    distinct = pd.DataFrame({"people": people, "outcomes": target.codes}).groupby(groups).transform("nunique")
+    is_family = (distinct.people <= LARGEST_FAMILY) & (distinct.outcomes == 1)
+    return np.where(is_family, -1 - groups, people), groups
 
 
-def _fit_branches(data: _TrainingSet, training: np.ndarray, fitters: Fitters) -> list[Branch]:
-    """The joint branch learns from everyone, but scores only those with several modalities."""
-    everything = list(range(data.has.shape[1]))
-    branches = [Branch([number], 1, {}) for number in everything]
-    if len(everything) > 1:
-        branches.append(Branch(everything, 2, {}))
-    return [replace(branch, learners=_fit_learners(data, training, branch, fitters)) for branch in branches]
+def _joint_share(separate: np.ndarray, joint: np.ndarray, observed: Observations) -> float:
+    """By least squares on the left-out scores, among subjects who are alike in their gaps."""
+    difference = without_effects(observed.means(joint - separate), observed.fixed)
+    errors = without_effects(observed.y - observed.means(separate), observed.fixed) - JOINT_SHARE * difference
+    shift = np.sum(difference * errors) / (np.sum(difference**2) + np.mean(errors**2) / DOUBT_OF_SHARE**2)
+    return float(np.clip(JOINT_SHARE + shift, 0, 1))
 
 
-def _fit_learners(data: _TrainingSet, training: np.ndarray, branch: Branch, fitters: Fitters) -> dict[str, Learner]:
-    rows = training & data.has[:, list(branch.modalities)].any(axis=1)
-    y = data.y[rows]
-    if np.bincount(y, minlength=2).min() < 2:
-        return {}
-    gaps, effects = data.effects(rows, branch.modalities)
-    target = without_effects(y - y.mean(), effects)
-    if target @ target < LEAST_CONTRAST:
-        return {}
-    # Gaps are left free, as real disease may go along with them. Confounders are not: their fit is drawn to 0.
-    X = data.scaled[np.ix_(rows, np.isin(data.modality, branch.modalities))]
-    return {name: fit(X, Response(target, gaps, data.people[rows])) for name, fit in fitters.items()}
+def _mixing(target: Target, errors: np.ndarray, spread: float) -> np.ndarray:
+    """What turns fits to the response, over its `spread`, into about what the link should give.
 
-
-def _held_out_scores(data: _TrainingSet, fitters: Fitters, seed: int) -> np.ndarray:
-    """Subjects x branches x learners, each from learners that never saw that subject or those kept with them."""
-    n_folds = int(np.clip(np.bincount(data.y).min(), 2, STACKING_FOLDS))
-    n_draws = int(np.clip(ENOUGH_HELD_OUT // len(data.y), 1, MOST_DRAWS))
-    draws = []
-    for draw in range(n_draws):
-        folds = draw_folds(data.y, n_folds, [seed, draw], data.together)
-        parts = []
-        for fold in np.unique(folds):
-            rows = folds == fold
-            branches = _fit_branches(data, ~rows, fitters)
-            parts.append(learner_scores(branches, list(fitters), data.scaled[rows], data.has[rows], data.modality))
-        scores = np.empty((len(folds), *parts[0].shape[1:]))
-        scores[np.argsort(folds, kind="stable")] = np.concatenate(parts)
-        draws.append(scores)
-    return np.mean(draws, axis=0)
-
-
-def _fuse_branches(
-    data: _TrainingSet, branches: Sequence[Branch], held_out: np.ndarray, learners: Sequence[str]
-) -> dict[str, Fusion]:
-    """A branch's skill is what it shows among subjects who are alike in their gaps and confounders."""
-    scores = held_out.copy()
-    for number, branch in enumerate(branches):
-        rows = ~np.isnan(scores[:, number, 0])
-        if rows.any():
-            effects = data.effects(rows, branch.modalities)[1]
-            scores[rows, number] = _less_effects(scores[rows, number], data.y[rows], effects)
-    return {name: Fusion.fit(scores[..., number], data.y, BRANCH_SHRINKAGE) for number, name in enumerate(learners)}
-
-
-def _less_effects(scores: np.ndarray, y: np.ndarray, effects: np.ndarray) -> np.ndarray:
-    """Each column of `scores`, less the part that the `effects` explain within the classes."""
-    contrast = without_effects(y - y.mean(), effects)
-    by_class = np.outer(y, contrast @ scores / max(contrast @ contrast, LEAST_CONTRAST))
-    return by_class + without_effects(scores - by_class, effects)
-
-
-def calibrate(scores: np.ndarray, y: np.ndarray) -> Calibration:
-    """Platt's method on held-out `scores`. Its softened targets keep a perfect separation from claiming certainty."""
-    controls, cases = np.bincount(y)
-    prior, unit = float(np.log(cases / controls)), float(scores.std())
-    if not unit:  # the folds were too small to learn from
-        return Calibration(LEAST_SLOPE, 0.0, prior)
-    softened = np.where(y, (cases + 1) / (cases + 2), 1 / (controls + 2))
-    # Each subject counts as a case and as a control, by weights that sum to 1.
-    fitted = LogisticRegression(C=1e3, solver="newton-cholesky", tol=1e-8).fit(
-        np.tile(scores / unit, 2)[:, None], np.repeat([1, 0], len(y)), sample_weight=np.append(softened, 1 - softened)
-    )
-    if fitted.coef_.item() < LEAST_SLOPE:
-        return Calibration(LEAST_SLOPE / unit, -LEAST_SLOPE * float(scores.mean()) / unit, prior)
-    # Softening moves the intercept too, which would decide every call of a score that has little skill.
-    slope = fitted.coef_.item() / unit
-    offset = brentq(lambda shift: expit(slope * scores + shift + prior).mean() - y.mean(), -1e3, 1e3)
-    return Calibration(slope, float(offset), prior)
+    Log odds and log hazards are, to first order, the fit over the covariance of its left-out `errors`.
+    """
+    if isinstance(target, Numeric):
+        return np.array([[spread]])
+    covariance = errors.T @ errors / len(errors) + 0.02 * spread**2 * np.eye(errors.shape[1])  # never quite 0
+    mixing = spread * np.linalg.inv(covariance)
+    return mixing @ class_contrasts(len(target.names)).T if isinstance(target, Classes) else mixing

@@ -1,18 +1,20 @@
 """A control that sees which modalities and cells a subject has, and none of their values."""
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
-from viewalign.models.base import Method
+from viewalign.core.cohort import Cohort
+from viewalign.core.target import EVERY_KIND, Target, TwoClasses
+from viewalign.models.base import Classifier, Predictor, RawScores
 from viewalign.models.gaps import blank_cells, blank_shares, distinct_columns
-from viewalign.models.layout import Modalities
+from viewalign.models.layout import Layout, Modalities
+from viewalign.models.rivals.linear import plain_linear
 from viewalign.preprocessing.scaling import Scaling
 
 
-class Availability(Method):
-    """Logistic regression on which modalities a subject has, their pattern, and which of their cells are blank.
+class Availability(Classifier):
+    """A linear model of which modalities a subject has, their pattern, and which of their cells are blank.
 
-    It sees no measured value, so it shows how much of the diagnosis the missingness alone gives away.
+    It sees no measured value, so it shows how much of the outcome the missingness alone gives away.
 
     Parameters
     ----------
@@ -27,19 +29,30 @@ class Availability(Method):
         The combinations of modalities that the training subjects had.
     cells_ : ndarray
         The columns whose blanks are inputs, one for each way of being blank in training.
-    model_ : LogisticRegression
+    model_ : Linear
         The fitted regression, in which both classes weigh the same.
     """
+
+    serves = EVERY_KIND
 
     def __init__(self, modalities: Modalities | None = None) -> None:
         self.modalities = modalities
 
+    def train(self, X: np.ndarray, target: Target, cohort: Cohort) -> Predictor:
+        """As `Method.train`."""
+        self.layout_ = Layout.resolve(cohort.columns, X.shape[1])
+        self._learn(X, target)
+        return RawScores(self._score)
+
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
+        self._learn(X, TwoClasses(y))
+
+    def _learn(self, X: np.ndarray, target: Target) -> None:
         self.patterns_ = np.unique(self.layout_.availability(X), axis=0)
         blank = blank_cells(X, self.layout_.modality_of_column)
         self.cells_ = distinct_columns(blank)
         self.scaling_ = Scaling.fit(blank_shares(blank, self.layout_.modality_of_column))
-        self.model_ = LogisticRegression(class_weight="balanced", tol=1e-8, max_iter=1000).fit(self._indicators(X), y)
+        self.model_ = plain_linear(self._indicators(X), target)
 
     def _indicators(self, X: np.ndarray) -> np.ndarray:
         has, blank = self.layout_.availability(X), blank_cells(X, self.layout_.modality_of_column)
@@ -50,4 +63,4 @@ class Availability(Method):
         return np.hstack([has, has_pattern, shares, cells])
 
     def _score(self, X: np.ndarray) -> np.ndarray:
-        return self.model_.decision_function(self._indicators(X)).round(9)  # so that equal patterns tie
+        return self.model_.scores(self._indicators(X))

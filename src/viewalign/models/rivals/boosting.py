@@ -1,17 +1,25 @@
 """Gradient-boosted trees, which take NaN as it is."""
 
-import numpy as np
-from sklearn.ensemble import HistGradientBoostingClassifier
+from typing import Any
 
-from viewalign.models.base import Method
+import numpy as np
+from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+
+from viewalign.core.cohort import Cohort
+from viewalign.core.survival import expected_events
+from viewalign.core.target import EVERY_KIND, Classes, Numeric, Target, TimeToEvent
+from viewalign.models.base import Classifier, Predictor, RawScores
 from viewalign.models.layout import Modalities
+from viewalign.models.rivals.linear import by_class, confounders_hazard
+from viewalign.preprocessing.confounding import unexplained
 from viewalign.preprocessing.scaling import Scaling
 
 
-class Boosting(Method):
+class Boosting(Classifier):
     """Gradient-boosted trees, which take NaN as it is.
 
     Each split sees a random 30% of the features, which suits small, wide cohorts. Both classes weigh the same.
+    Its `fit` takes two classes; `run_study` gives it the other kinds of outcome.
 
     Parameters
     ----------
@@ -34,6 +42,8 @@ class Boosting(Method):
         The log-odds of the second class in training, which are subtracted from every score.
     """
 
+    serves = EVERY_KIND
+
     def __init__(
         self,
         modalities: Modalities | None = None,
@@ -47,17 +57,42 @@ class Boosting(Method):
         self.max_iter = max_iter
         self.random_state = random_state
 
+    def train(self, X: np.ndarray, target: Target, cohort: Cohort) -> Predictor:
+        """As `Method.train`. Of a measurement or a hazard, it learns what any confounders leave."""
+        self.scaling_ = Scaling.fit(X)
+        Z, settings = self._usable(X), self._settings(len(X))
+        if isinstance(target, Classes):
+            trees = HistGradientBoostingClassifier(**settings).fit(Z, target.values)
+            return RawScores(lambda new: by_class(trees.decision_function(self._usable(new))))
+        if isinstance(target, Numeric):
+            # The trees work in single precision, which a large offset or a tiny unit would exhaust.
+            centre, spread = target.values.mean(), target.values.std()
+            y = (unexplained(target.values, cohort.unwanted) - centre) / spread
+            trees = HistGradientBoostingRegressor(**settings).fit(Z, y)
+            return RawScores(lambda new: centre + spread * trees.predict(self._usable(new)))
+        if isinstance(target, TimeToEvent):
+            # Given the baseline hazard, Cox's likelihood is that of Poisson counts (LeBlanc and Crowley 1992).
+            exposure = expected_events(target, confounders_hazard(cohort.unwanted, target))
+            at_risk = exposure > 0
+            trees = HistGradientBoostingRegressor(loss="poisson", l2_regularization=1, **settings)
+            trees.fit(Z[at_risk], target.event[at_risk] / exposure[at_risk], exposure[at_risk])
+            return RawScores(lambda new: np.log(trees.predict(self._usable(new))))
+        return super().train(X, target, cohort)
+
+    def _settings(self, n_subjects: int) -> dict[str, Any]:
+        return {
+            "max_depth": self.max_depth,
+            "max_iter": self.max_iter,
+            "max_bins": 32,
+            "max_features": 0.3,
+            "min_samples_leaf": int(np.clip(n_subjects // 15, 2, 20)),  # 20 would leave a small cohort few splits
+            "early_stopping": False,
+            "random_state": self.random_state,
+        }
+
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
         self.scaling_ = Scaling.fit(X)
-        self.model_ = HistGradientBoostingClassifier(
-            max_depth=self.max_depth,
-            max_iter=self.max_iter,
-            max_bins=32,
-            max_features=0.3,
-            min_samples_leaf=int(np.clip(len(y) // 15, 2, 20)),  # the usual 20 would leave a small cohort few splits
-            early_stopping=False,
-            random_state=self.random_state,
-        ).fit(self._usable(X), y)
+        self.model_ = HistGradientBoostingClassifier(**self._settings(len(y))).fit(self._usable(X), y)
         self.n_iter_ = self.model_.n_iter_
         # Shifting the log-odds balances the classes as weights would, and keeps the binning fast.
         self.prior_ = np.log(y.mean() / (1 - y.mean()))

@@ -6,13 +6,13 @@ from math import comb
 
 import numpy as np
 
-from viewalign.models.base import Method
+from viewalign.models.base import Classifier
 from viewalign.models.layout import Modalities
 from viewalign.models.rivals.imputed import linear_svm
 from viewalign.preprocessing.scaling import Scaling
 
 
-class CompleteCaseSVM(Method):
+class CompleteCaseSVM(Classifier):
     """A linear SVM on the z-scores of the subjects who have every modality.
 
     If asked to score anyone else, it takes their gaps as average.

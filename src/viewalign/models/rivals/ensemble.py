@@ -7,7 +7,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from viewalign.core.defaults import FEWEST_PER_CLASS
 from viewalign.core.views import find_views
-from viewalign.models.base import Method
+from viewalign.models.base import Classifier
 from viewalign.models.layout import Modalities
 from viewalign.preprocessing.scaling import Scaling
 
@@ -15,7 +15,7 @@ LEAST_WEIGHT = 1e-6  # so that a subject whose views are all no better than chan
 SPREAD_FLOOR = 1e-3  # keeps the ratio finite for a feature that is constant within each class
 
 
-class SubsetEnsemble(Method):
+class SubsetEnsemble(Classifier):
     """For each view: the features with the best signal-to-noise ratio, then a shrinkage LDA.
 
     A subject's score is the weighted mean of their views' probabilities, less one half. A view needs a few

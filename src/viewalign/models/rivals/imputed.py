@@ -9,7 +9,7 @@ from sklearn.svm import LinearSVC
 
 from viewalign.core.cohort import Cohort
 from viewalign.core.prediction import Prediction
-from viewalign.models.base import Method, Trial
+from viewalign.models.base import Classifier, Trial
 from viewalign.models.layout import Modalities
 from viewalign.models.rivals.imputers import LowRankImputer, RegularisedEMImputer
 from viewalign.preprocessing.scaling import Scaling
@@ -20,7 +20,7 @@ def linear_svm(C: float) -> LinearSVC:
     return LinearSVC(C=C, dual=False, class_weight="balanced")
 
 
-class ZeroImputedSVM(Method):
+class ZeroImputedSVM(Classifier):
     """A linear SVM on z-scores, with 0 (the training mean) for what is missing.
 
     Parameters

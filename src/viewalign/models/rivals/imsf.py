@@ -5,13 +5,13 @@ from typing import Literal
 import numpy as np
 
 from viewalign.core.defaults import FEWEST_PER_CLASS
-from viewalign.models.base import Method
+from viewalign.models.base import Classifier
 from viewalign.models.layout import Modalities
 from viewalign.models.rivals.group_lasso import joint_fit, subtask
 from viewalign.preprocessing.scaling import Scaling
 
 
-class IMSF(Method):
+class IMSF(Classifier):
     """One linear model for each availability pattern, tied by a group lasso on each feature's weights.
 
     A pattern that training did not show with a few subjects of both classes takes the model of the pattern that

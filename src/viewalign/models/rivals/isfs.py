@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import Lasso
 
-from viewalign.models.base import Method
+from viewalign.models.base import Classifier
 from viewalign.models.layout import Modalities
 from viewalign.models.rivals.group_lasso import Subtask, view_subtasks
 from viewalign.models.rivals.proximal import accelerated
@@ -16,7 +16,7 @@ MOST_ROUNDS = 20
 TOLERANCE = 1e-4
 
 
-class ISFS(Method):
+class ISFS(Classifier):
     """A random forest on the features that a sparse linear model of all views selects.
 
     That model has coefficients that all views share, and one weight for each view and modality.

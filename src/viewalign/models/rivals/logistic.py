@@ -3,15 +3,18 @@
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from viewalign.models.base import Method
+from viewalign.core.cohort import Cohort
+from viewalign.core.target import CATEGORICAL, Classes, Target
+from viewalign.models.base import Classifier, Predictor, RawScores
 from viewalign.models.layout import Modalities
+from viewalign.models.rivals.linear import by_class
 from viewalign.preprocessing.scaling import Scaling
 
 
-class ElasticNetLogistic(Method):
+class ElasticNetLogistic(Classifier):
     """Elastic-net logistic regression on z-scores, with the mean for what is missing.
 
-    Both classes weigh the same.
+    All classes weigh the same. Its `fit` takes two; `run_study` gives it several.
 
     Parameters
     ----------
@@ -32,6 +35,8 @@ class ElasticNetLogistic(Method):
         The fitted regression, with the columns in the order of `modalities`.
     """
 
+    serves = CATEGORICAL
+
     def __init__(
         self,
         modalities: Modalities | None = None,
@@ -44,6 +49,13 @@ class ElasticNetLogistic(Method):
         self.C = C
         self.l1_ratio = l1_ratio
         self.random_state = random_state
+
+    def train(self, X: np.ndarray, target: Target, cohort: Cohort) -> Predictor:
+        """As `Method.train`. For several classes, the model is multinomial."""
+        if not isinstance(target, Classes):
+            return super().train(X, target, cohort)
+        self._fit(X, target.values)
+        return RawScores(lambda new: by_class(self._score(new)))
 
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
         self.scaling_ = Scaling.fit(X)

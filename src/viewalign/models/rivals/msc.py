@@ -8,7 +8,7 @@ from sklearn.linear_model import MultiTaskLasso
 from viewalign.core.cohort import Cohort
 from viewalign.core.prediction import Prediction
 from viewalign.core.views import find_views
-from viewalign.models.base import UNLABELLED, Method, Trial
+from viewalign.models.base import UNLABELLED, Classifier, Trial
 from viewalign.models.layout import Modalities
 from viewalign.models.rivals.group_lasso import joint_fit, view_subtasks
 from viewalign.models.rivals.proximal import accelerated
@@ -18,7 +18,7 @@ SAMPLE_FRACTION = 0.003  # small, so that only subjects unlike everyone to be sc
 LABEL_SCALE = 2.0  # how much a label counts beside a z-scored feature
 
 
-class MSC(Method):
+class MSC(Classifier):
     """Select features, then training subjects, then complete the matrix of features and labels at low rank.
 
     It is transductive: the subjects to be scored choose the training subjects, and are rows of the

@@ -1,7 +1,7 @@
 """View-aligned hypergraph learning (Liu et al. 2017)."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 import numpy as np
@@ -9,6 +9,7 @@ from sklearn.utils import gen_batches
 
 from viewalign.core.defaults import BETAS, MEMBER_THRESHOLD, MIN_VIEW_SIZE
 from viewalign.core.prediction import Prediction, SolverTrace
+from viewalign.core.target import CATEGORICAL, Classes, Target
 from viewalign.core.threads import thread_map
 from viewalign.core.views import View, find_views, view_name
 from viewalign.models.base import UNLABELLED, HypergraphMethod, Settings, Trial
@@ -25,7 +26,8 @@ class VAHL(HypergraphMethod):
     """Labels spread over one sparse-code hypergraph a view, with each subject's views tied together.
 
     The method is transductive: `decision_function` builds the hypergraphs again, around the training
-    subjects and the new ones together, so a score depends on who else is scored.
+    subjects and the new ones together, so a score depends on who else is scored. Its `fit` takes two classes.
+    `run_study` gives it several, each against the rest.
 
     Parameters
     ----------
@@ -59,6 +61,8 @@ class VAHL(HypergraphMethod):
     objective_history_, n_iter_, converged_ : ndarray, int and bool
         The course of the alternating minimisation.
     """
+
+    serves = CATEGORICAL
 
     def __init__(
         self,
@@ -99,19 +103,24 @@ class VAHL(HypergraphMethod):
         """As `HypergraphMethod.run_trials`. The trials and grid points are solved in batches."""
         layout = Layout.resolve(self.modalities, X.shape[1])
         names, stack = self._stack(layout.select(X), layout, cached)
-        problems = [(trial, point) for trial in trials for point in trial.grid]
+        problems = [
+            (trial, point, members)
+            for trial in trials
+            for point in trial.grid
+            for members in _against_the_rest(trial.target)
+        ]
 
         def run(batch: slice) -> list[Prediction]:
-            labels = [centred_labels(len(X), trial.training, trial.target.values) for trial, _ in problems[batch]]
-            solutions = self._solve(stack, labels, [point for _, point in problems[batch]])
+            labels = [centred_labels(len(X), trial.training, members) for trial, _, members in problems[batch]]
+            solutions = self._solve(stack, labels, [point for _, point, _ in problems[batch]])
             return [
                 Prediction(solution.scores[trial.scored], trace=_trace(solution, names) if trial.detailed else None)
-                for (trial, _), solution in zip(problems[batch], solutions, strict=True)
+                for (trial, _, _), solution in zip(problems[batch], solutions, strict=True)
             ]
 
         batches = thread_map(run, gen_batches(len(problems), PROBLEMS_PER_BATCH), self.n_jobs)
         predictions = (prediction for batch in batches for prediction in batch)
-        return [list(islice(predictions, len(trial.grid))) for trial in trials]
+        return [[_next_for(trial.target, predictions) for _ in trial.grid] for trial in trials]
 
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
         self.X_ = X
@@ -152,6 +161,23 @@ class VAHL(HypergraphMethod):
         if not (np.all(mu >= 0) and np.all(lam >= 0) and self.max_iter >= 1):
             raise ValueError(f"Need mu >= 0, lam >= 0, max_iter >= 1, not {mu.min()}, {lam.min()}, {self.max_iter}.")
         return solve_vahc(stack, np.column_stack(labels), mu, lam, self.max_iter, self.tol)
+
+
+def _against_the_rest(target: Target) -> list[np.ndarray]:
+    """The labels of each two-class problem that the `target` calls for."""
+    return (
+        [target.values == number for number in range(len(target.names))]
+        if isinstance(target, Classes)
+        else [target.values]
+    )
+
+
+def _next_for(target: Target, predictions: Iterator[Prediction]) -> Prediction:
+    """The `predictions` of the next `_against_the_rest`, as one. It has the first class's trace."""
+    if not isinstance(target, Classes):
+        return next(predictions)
+    by_class = list(islice(predictions, len(target.names)))
+    return Prediction(np.column_stack([each.scores for each in by_class]), trace=by_class[0].trace)
 
 
 def centred_labels(n_subjects: int, labelled: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -46,7 +46,9 @@ def _description(old: Node) -> Node:
     return _part(
         "description",
         task=old["task"],
+        kind="two_classes",
         classes=old["classes"],
+        horizons=[],
         id_column=old["id_column"],
         inputs={"named": {name: _recipe(recipe) for name, recipe in old["inputs"].items()}},
         adjusters={"named": {"confounders": _recipe(old["covariates"])} if old["covariates"] else {}},
@@ -56,7 +58,7 @@ def _description(old: Node) -> Node:
 
 def _recipe(old: Node) -> Node:
     if old["images"]:
-        always = {"region_source": "atlas", "composite": [], "tracers": [], "window": "all"}
+        always = {"region_source": "atlas", "composite": [], "tracers": [], "window": "all", "template": "template"}
         return _part("images", features=old["features"], **always, **old["images"])
     settings = {"id": None, "ratios": [], "divide_by": None} | old["table"]
     settings["where"] = {"named": settings.get("where", {})}

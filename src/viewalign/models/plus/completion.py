@@ -1,0 +1,85 @@
+"""What the modalities that a subject has say about those that they lack."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg
+
+AXES_A_MODALITY = 12
+IMAGINED_PER_AXIS = 3  # subjects in whom no two axes go together, which shrink the covariance
+ROUNDS = 10
+
+
+@dataclass(frozen=True)
+class Completion:
+    """A normal model of each modality's leading principal components. It never sees the outcome.
+
+    Attributes
+    ----------
+    axes, spreads : for each modality, features x components of their directions, and their standard deviations.
+    covariance : of all the components, each in its own standard deviations.
+    """
+
+    axes: Sequence[np.ndarray]
+    spreads: Sequence[np.ndarray]
+    covariance: np.ndarray
+
+    @classmethod
+    def fit(cls, scaled: np.ndarray, has: np.ndarray, modality: np.ndarray) -> "Completion":
+        """By expectation-maximisation.
+
+        `scaled` has a mean of 0 and is 0 where it is missing, `has` is subjects x modalities, and `modality` numbers
+        the columns.
+        """
+        blocks = [scaled[np.ix_(rows, modality == number)] for number, rows in enumerate(has.T)]
+        axes, spreads = zip(*(leading_axes(block, AXES_A_MODALITY) for block in blocks), strict=True)
+        covariance = np.eye(sum(map(len, spreads)))
+        imagined = IMAGINED_PER_AXIS * len(covariance)
+        components = cls(axes, spreads, covariance)._components(scaled, modality)
+        for _ in range(ROUNDS):
+            total = imagined * np.eye(len(covariance))
+            for rows, known, slopes in cls(axes, spreads, covariance)._regressions(has):
+                components[np.ix_(rows, ~known)] = components[np.ix_(rows, known)] @ slopes
+                left = covariance[np.ix_(~known, ~known)] - covariance[np.ix_(~known, known)] @ slopes
+                total[np.ix_(~known, ~known)] += rows.sum() * left
+            covariance = (total + components.T @ components) / (len(has) + imagined)
+        return cls(axes, spreads, covariance)
+
+    def apply(self, scaled: np.ndarray, has: np.ndarray, modality: np.ndarray) -> np.ndarray:
+        """`scaled`, with the expected values of each modality that a subject lacks."""
+        components, completed = self._components(scaled, modality), scaled.copy()
+        for rows, known, slopes in self._regressions(has):
+            components[np.ix_(rows, ~known)] = components[np.ix_(rows, known)] @ slopes
+        for number, (axes, spreads) in enumerate(zip(self.axes, self.spreads, strict=True)):
+            expected = components[np.ix_(~has[:, number], self._owners == number)]
+            completed[np.ix_(~has[:, number], modality == number)] = (expected * spreads) @ axes.T
+        return completed
+
+    @property
+    def _owners(self) -> np.ndarray:
+        return np.repeat(np.arange(len(self.spreads)), [len(spreads) for spreads in self.spreads])
+
+    def _components(self, scaled: np.ndarray, modality: np.ndarray) -> np.ndarray:
+        pairs = enumerate(zip(self.axes, self.spreads, strict=True))
+        return np.hstack([scaled[:, modality == number] @ axes / spreads for number, (axes, spreads) in pairs])
+
+    def _regressions(self, has: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """For each incomplete pattern: masks of its rows and its known components, and the others' slopes on those."""
+        patterns, pattern = np.unique(has, axis=0, return_inverse=True)
+        for number, present in enumerate(patterns):
+            known = present[self._owners]
+            if not known.all():
+                among, across = self.covariance[np.ix_(known, known)], self.covariance[np.ix_(known, ~known)]
+                yield pattern.ravel() == number, known, np.linalg.solve(among, across)
+
+
+def leading_axes(X: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """Features x axes of the `most` leading principal directions of a centred `X`, and its spread along each."""
+    side = min(X.shape)
+    if not side:
+        return np.empty((X.shape[1], 0)), np.empty(0)
+    is_wide = X.shape[1] > len(X)
+    squares, axes = linalg.eigh(X @ X.T if is_wide else X.T @ X, subset_by_index=[max(side - most, 0), side - 1])
+    axes, squares = axes[:, squares > 1e-6], squares[squares > 1e-6]
+    return X.T @ axes / np.sqrt(squares) if is_wide else axes, np.sqrt(squares / len(X))

@@ -1,0 +1,60 @@
+"""Which refits show what each modality adds, and whom they are compared on."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from viewalign.config.schema import Config
+from viewalign.core.disclosure import FEWEST_SHOWN
+from viewalign.evaluation.added_value import COVARIATES, Contrast, RefitJob
+from viewalign.models.plus.estimator import VAHLPlus
+from viewalign.plan.cohort import CohortPlan
+from viewalign.plan.confounders import task_cohort
+from viewalign.plan.protocol import Protocol
+from viewalign.plan.tasks import TaskPlan
+from viewalign.readers.columns import column_features, other_columns
+
+MOST_REPEATS = 3  # further ones hardly narrow the corrected interval
+
+
+def plan_refits(
+    name: str, task: TaskPlan, columns: Sequence[str], config: Config, cohort: CohortPlan, protocol: Protocol
+) -> list[RefitJob]:
+    """For the task called `name`, whose covariates are these `columns`. There are none if nothing can be compared."""
+    subjects, sample = cohort.subjects, task.sample
+    if config.harmonize:  # a site that is harmonised away is nothing to build on
+        columns = other_columns(subjects, columns, [config.harmonize.site])
+    # What the baseline is given cannot also be taken out of it.
+    adjusters = {role: features for role, features in cohort.adjusters.items() if role != "confounders"}
+    if confounders := other_columns(subjects, config.regress_out, columns):
+        adjusters["confounders"] = column_features(subjects, confounders)
+    members = task_cohort(sample.subjects, config, replace(cohort, adjusters=adjusters), protocol)
+    if columns:
+        members = members.with_features({COVARIATES: column_features(subjects, columns)})
+    has, contrasts = members.has | sample.has, []
+    for added, base in _comparisons(list(members.modalities), list(sample.has), config.baseline):
+        has_base = (np.all if config.baseline else np.any)([has[each] for each in base], axis=0)
+        judged = has_base & np.any([has[each] for each in added], axis=0)
+        people = sample.people[judged]
+        if sample.target.rows(judged).scarcest(people)[0] >= FEWEST_SHOWN:
+            over = [part for each in base for part in (columns if each == COVARIATES else [each])]
+            contrasts.append(Contrast(added, base, judged, (", ".join(added), ", ".join(over), len(set(people)))))
+    target = sample.target if adjusters else replace(sample.target, reference=None)
+    return [
+        RefitJob(name, repeat, split, VAHLPlus(), members, target, list(sample.has), contrasts)
+        for repeat, split in list(task.splits.items())[:MOST_REPEATS]
+        if contrasts
+    ]
+
+
+def _comparisons(
+    covariates: list[str], modalities: list[str], baseline: Sequence[str]
+) -> list[tuple[list[str], list[str]]]:
+    """What is added, and to what: each modality to the `baseline`, or else to all the rest; and then all together."""
+    base = covariates + [name for name in modalities if name in baseline]
+    new = [name for name in modalities if name not in baseline]
+    pairs = [([name], base if baseline else base + [other for other in new if other != name]) for name in new]
+    if len(new) > 1:
+        pairs.append((new, base))
+    return [(added, given) for added, given in pairs if given]

@@ -1,0 +1,1 @@
+"""Models of format 1: how their files are read, and how their parts score. Nothing here is fitted."""
