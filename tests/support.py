@@ -12,6 +12,7 @@ import yaml
 
 from viewalign import run_study
 from viewalign.core.cohort import Cohort
+from viewalign.core.target import Classes, Numeric, TimeToEvent, TwoClasses
 from viewalign.orchestration.paths import WORKFLOW
 
 MODALITIES = {"MRI": [0, 1, 2, 3, 4, 5], "PET": [6, 7, 8, 9], "CSF": [10, 11]}
@@ -46,8 +47,66 @@ def quick_study(subjects, modalities, **settings):
         "tasks": {"AD_vs_NC": {"positive": ["AD"], "negative": ["NC"]}},
         "methods": ["vahl_plus"],
         "evaluation": {"folds": 3, "repeats": 1, "inner_folds": 2},
+        "added_value": False,
     }
     return run_study(subjects, modalities, **quick | settings)
+
+
+TASKS = {
+    "two_classes": {"positive": ["AD"], "negative": ["NC"]},
+    "classes": {"classes": ["NC", "MCI", "AD"]},
+    "numeric": {"target": "memory"},
+    "time_to_event": {"time": "years", "event": "dementia", "horizons": [1, 2]},
+}
+NEW_KINDS = list(TASKS)[1:]
+
+
+def outcomes(severity, seed=0):
+    """The columns that TASKS need, each following a standard normal `severity` with noise of its own."""
+    rng, n = np.random.default_rng([seed, 1]), len(severity)
+    onset, last_seen = rng.exponential(2 * np.exp(-1.5 * severity)), rng.uniform(0, 8, n)
+    return {
+        "label": np.array(["NC", "MCI", "AD"])[np.digitize(severity + rng.normal(0, 0.5, n), [-0.5, 0.5])],
+        "memory": 25 - 3 * (severity + rng.normal(0, 0.5, n)),
+        "years": np.minimum(onset, last_seen),
+        "dementia": np.where(onset < last_seen, "yes", "no"),
+    }
+
+
+def target_of(kind, columns):
+    """From `outcomes`. Of two classes, MCI counts as NC."""
+    stage = pd.Index(["NC", "MCI", "AD"]).get_indexer(columns["label"])
+    return {
+        "two_classes": TwoClasses(stage // 2),
+        "classes": Classes(stage, names=("NC", "MCI", "AD")),
+        "numeric": Numeric(columns["memory"]),
+        "time_to_event": TimeToEvent(columns["years"], event=columns["dementia"] == "yes", horizons=(1.0, 2.0)),
+    }[kind]
+
+
+def graded_cohort(n=150, seed=0, signal=0.6):
+    """X as `incomplete_cohort` has it, and `outcomes`."""
+    X, _ = incomplete_cohort(n, seed, shift=0)
+    severity = np.random.default_rng([seed, 2]).normal(size=n)
+    return X + signal * severity[:, None] * np.tile([1, 0.5], 6), outcomes(severity, seed)
+
+
+def as_frames(X, columns, prefix="P"):
+    """The subjects table, and each modality's."""
+    ids = pd.Index([f"{prefix}{number:03d}" for number in range(len(X))], name="subject_id")
+    features = pd.DataFrame(X, ids).add_prefix("x")
+    return pd.DataFrame(columns, ids), {name: features.iloc[:, own].dropna() for name, own in MODALITIES.items()}
+
+
+def kind_study(kind, subjects, modalities, **settings):
+    """`quick_study` of one of TASKS."""
+    return quick_study(subjects, modalities, tasks={kind: TASKS[kind]}, **settings)
+
+
+def main_metric(results, method="vahl_plus"):
+    """Its row for the first task, with `chance` taken off."""
+    task = results.findings.tasks[0]
+    return task.metrics.set_index(["method", "metric"]).loc[(method, task.main_metric)] - task.chance
 
 
 def main_auc(results):

@@ -8,13 +8,13 @@ from viewalign.core.target import TwoClasses
 from viewalign.evaluation.cross_validation import cross_validate
 from viewalign.evaluation.experiment import MethodExperiment
 from viewalign.evaluation.scorers.auc import auc
-from viewalign.models.base import Method
+from viewalign.models.base import Classifier
 from viewalign.models.registry import METHODS
 
 ONE = {"all": slice(None)}
 
 
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", [name for name in METHODS if "two_classes" in METHODS[name].estimator.serves])
 def test_flipping_a_held_out_folds_labels_leaves_its_scores_identical(name):
     X, y = incomplete_cohort(120)
     folds = draw_folds(y, 3, [0])
@@ -31,7 +31,7 @@ def test_flipping_a_held_out_folds_labels_leaves_its_scores_identical(name):
     assert not np.array_equal(plain[0].prediction.scores, flipped[0].prediction.scores)
 
 
-class OneColumn(Method):
+class OneColumn(Classifier):
     def __init__(self, modalities=None, column=0):
         self.modalities = modalities
         self.column = column

@@ -4,17 +4,18 @@ import pytest
 from scipy import stats
 
 from viewalign.core.folds import draw_folds
+from viewalign.core.prediction import Prediction
 from viewalign.core.target import TwoClasses
-from viewalign.evaluation.scorers import SCORERS
+from viewalign.evaluation.scorers import TwoClassScorer
 from viewalign.evaluation.scorers.auc import auc
 from viewalign.evaluation.scorers.base import Scored
 
-SCORER, EXTERNAL = SCORERS[TwoClasses.kind], Scored(trained=0)
+SCORER, EXTERNAL = TwoClassScorer(), Scored(trained=0)
 
 
 def table(y, scores, fold=1, **more):
     ids = np.arange(len(y))
-    return pd.DataFrame(SCORER.columns(TwoClasses(y), scores)).assign(
+    return pd.DataFrame(SCORER.columns(TwoClasses(y), Prediction(scores))).assign(
         repeat=1, fold=fold, subject_id=ids, person=ids, **more
     )
 

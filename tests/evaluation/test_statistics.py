@@ -5,13 +5,15 @@ from scipy import stats
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
-from viewalign.core.target import Numeric, TwoClasses
+from viewalign.core.prediction import Prediction
+from viewalign.core.target import TwoClasses
 from viewalign.evaluation.comparison import compare
-from viewalign.evaluation.scorers import SCORERS
+from viewalign.evaluation.scorers import TwoClassScorer
 from viewalign.evaluation.scorers.base import Scored
+from viewalign.evaluation.scorers.calibration import reliability
 from viewalign.evaluation.statistics import corrected_test, holm, mcnemar, permutation_p
 
-SCORER = SCORERS[TwoClasses.kind]
+SCORER = TwoClassScorer()
 
 
 def predictions(repeats=1):
@@ -38,7 +40,7 @@ def test_metrics_agree_with_scikit_learn_even_with_tied_scores():
     y = rng.integers(2, size=80)
     scores = (rng.normal(size=80) + y).round()
     called = (scores > 0).astype(int)
-    assert SCORER.measure(pd.DataFrame(SCORER.columns(TwoClasses(y), scores))) == pytest.approx(
+    assert SCORER.measure(pd.DataFrame(SCORER.columns(TwoClasses(y), Prediction(scores)))) == pytest.approx(
         {
             "ACC": metrics.accuracy_score(y, called),
             "SEN": metrics.recall_score(y, called),
@@ -49,15 +51,6 @@ def test_metrics_agree_with_scikit_learn_even_with_tied_scores():
             "AUC": metrics.roc_auc_score(y, scores),
         }
     )
-
-
-def test_a_numeric_target_is_judged_by_correlation_and_tuned_by_r2():
-    rng, scorer = np.random.default_rng(0), SCORERS[Numeric.kind]
-    y = rng.normal(size=30)
-    scores = y + rng.normal(size=(2, 30))
-    assert scorer.discrimination(Numeric(y), scores)[1] == pytest.approx(stats.pearsonr(y, scores[1]).statistic)
-    tuning = scorer.tuning_score([Numeric(y[:10]), Numeric(y[10:])], [scores[:, :10], scores[:, 10:]])
-    assert tuning == pytest.approx([metrics.r2_score(y, row) for row in scores])
 
 
 def test_calls_are_counted_as_the_subjects_got_them_and_the_auc_fold_by_fold():
@@ -141,7 +134,7 @@ def test_calibration_agrees_with_scikit_learn():
     rng = np.random.default_rng(0)
     probability = rng.random(200)
     y = (rng.random(200) < probability**2).astype(int)
-    found = SCORER.calibration(TwoClasses(y), probability, np.arange(200))
+    found = reliability(y, probability, np.arange(200))
     observed, predicted = calibration_curve(y, probability, n_bins=10, strategy="quantile")
     np.testing.assert_allclose(found.bins[["predicted", "observed"]].T, [predicted, observed])
     assert found.brier == pytest.approx(metrics.brier_score_loss(y, probability))
@@ -153,7 +146,7 @@ def test_the_test_of_calibration_keeps_its_level_and_sees_overconfidence():
     truth = rng.uniform(0.1, 0.9, 300)
 
     def p(probability):
-        return SCORER.calibration(TwoClasses((rng.random(300) < truth).astype(int)), probability, np.arange(300)).p
+        return reliability((rng.random(300) < truth).astype(int), probability, np.arange(300)).p
 
     assert 0.01 <= np.mean([p(truth) < 0.05 for _ in range(200)]) <= 0.1
     assert p(truth**3 / (truth**3 + (1 - truth) ** 3)) < 1e-4

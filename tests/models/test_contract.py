@@ -16,7 +16,7 @@ import viewalign
 from support import MODALITIES, as_cohort, incomplete_cohort
 from viewalign.core.target import TwoClasses
 from viewalign.evaluation.experiment import MethodExperiment
-from viewalign.models.base import Trial
+from viewalign.models.base import Classifier, Trial
 from viewalign.models.registry import METHODS
 
 X, y = incomplete_cohort(150)
@@ -24,7 +24,7 @@ TRAIN, TEST = slice(110), slice(110, None)
 ORDERED = {"isfs": 0.97, "msc": 0.99}  # a bootstrap, and a selection that is solved only roughly
 
 
-@pytest.fixture(params=METHODS)
+@pytest.fixture(params=[name for name, entry in METHODS.items() if isinstance(entry.estimator, Classifier)])
 def name(request):
     return request.param
 

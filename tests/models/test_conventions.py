@@ -4,6 +4,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from viewalign import Availability
+from viewalign.models.base import Classifier
 from viewalign.models.own import OwnEstimator
 from viewalign.models.registry import METHODS
 
@@ -20,7 +21,9 @@ def cannot_meet(estimator):
 
 
 @parametrize_with_checks(
-    [*ESTIMATORS.values(), OwnEstimator(LogisticRegression())], expected_failed_checks=cannot_meet, xfail_strict=True
+    [*(each for each in ESTIMATORS.values() if isinstance(each, Classifier)), OwnEstimator(LogisticRegression())],
+    expected_failed_checks=cannot_meet,
+    xfail_strict=True,
 )
 def test_scikit_learns_check(estimator, check):
     check(estimator)

@@ -1,56 +1,42 @@
 import numpy as np
 import pytest
+from scipy.optimize import minimize
 from scipy.special import expit
+from scipy.stats import multivariate_normal
 from sklearn.kernel_ridge import KernelRidge
-from sklearn.linear_model import Ridge, RidgeCV
+from sklearn.linear_model import Ridge
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
-from viewalign.models.plus.fusion import Fusion
-from viewalign.models.plus.learners import (
-    HypergraphLearner,
-    KernelLearner,
-    LinearLearner,
-    hyperedges,
-    smooth,
-)
 
 from support import MODALITIES, incomplete_cohort
 from viewalign import VAHLPlus
-from viewalign.models.plus.ridge import PENALTIES, Response, ridge
-from viewalign.models.plus.training import calibrate
-from viewalign.preprocessing.confounding import orthonormal, without_effects
+from viewalign.models.plus.completion import Completion
+from viewalign.models.plus.relevance import standout_chances
+from viewalign.models.plus.ridge import Observations, ridge
+from viewalign.models.plus.variances import Prior, most_likely_variances
 
 
-def plain(y, people=None):
-    return Response(y - y.mean(), np.empty((len(y), 0)), np.arange(len(y)) if people is None else people)
-
-
-def test_the_penalty_is_the_one_that_leaving_out_whole_people_chooses():
-    rng = np.random.default_rng(0)
-    people = rng.permutation(np.repeat(np.arange(30), rng.integers(1, 5, 30)))
-    traits = rng.normal(size=(30, 40))
-    X, y = (
-        traits[people] + 0.1 * rng.normal(size=(len(people), 40)),
-        (traits[:, :9].sum(axis=1) + rng.normal(0, 3, 30))[people],
-    )
-    models = [Ridge(penalty * np.sum((X - X.mean(axis=0)) ** 2)) for penalty in PENALTIES]
-    errors = [
-        np.mean((cross_val_predict(model, X, y, groups=people, cv=LeaveOneGroupOut()) - y) ** 2) for model in models
-    ]
-    expected = models[np.argmin(errors)].fit(X, y).coef_
-    by_person, by_row = (ridge(X, plain(y, who))[:-1] for who in (people, None))
-    np.testing.assert_allclose(by_person / by_person[0], expected / expected[0], rtol=1e-6)
-    assert not np.allclose(by_row / by_row[0], expected / expected[0], rtol=0.01)
+def observations(y, effects=None, parts=None):
+    rows = np.arange(len(y))
+    effects = np.empty((len(y), 0)) if effects is None else effects
+    return Observations.of(y[:, None], effects, rows, rows if parts is None else parts)
 
 
 @pytest.mark.parametrize("width", [5, 80])
-def test_the_linear_learner_is_scikit_learns_leave_one_out_ridge(width):
-    rng = np.random.default_rng(0)
+@pytest.mark.parametrize("size_of_a_part", [1, 4])
+def test_slopes_and_left_out_scores_are_those_of_refitting_scikit_learns_ridge(width, size_of_a_part):
+    rng, parts = np.random.default_rng(0), np.arange(40) // size_of_a_part
     X = rng.normal(size=(40, width)) + rng.normal(size=(40, 1))
-    y = (X[:, 0] + rng.normal(size=40) > 0).astype(float)
-    expected = RidgeCV(PENALTIES * np.sum((X - X.mean(axis=0)) ** 2)).fit(X, y - y.mean())
-    found, wanted = ridge(X, plain(y)), np.append(expected.coef_, expected.intercept_)
-    np.testing.assert_allclose(found / np.linalg.norm(found), wanted / np.linalg.norm(wanted), atol=1e-8)
+    X, y = X - X.mean(axis=0), X[:, 0] + rng.normal(size=40)
+    slopes, left_out = ridge(X, observations(y, parts=parts), 7.0)
+    np.testing.assert_allclose(slopes[:, 0], Ridge(7).fit(X, y).coef_, atol=1e-9)
+
+    class NoIntercept(Ridge):
+        def predict(self, X):
+            return X @ self.coef_
+
+    expected = cross_val_predict(NoIntercept(7), X, y, groups=parts, cv=LeaveOneGroupOut())
+    np.testing.assert_allclose(left_out[:, 0], expected, atol=1e-6)
 
 
 def test_fixed_effects_are_fitted_with_no_penalty_and_left_out_of_the_slopes():
@@ -58,47 +44,62 @@ def test_fixed_effects_are_fitted_with_no_penalty_and_left_out_of_the_slopes():
     pattern = (np.arange(80) < 30).astype(float)[:, None]
     X = rng.normal(size=(80, 5)) + 2 * pattern
     y = X[:, 0] + 3 * pattern[:, 0] + rng.normal(size=80)
-    effects = orthonormal(pattern)
-    slopes = ridge(X, Response(without_effects(y - y.mean(), effects), effects, np.arange(80)))[:-1]
-    total = np.sum(without_effects(X - X.mean(axis=0), effects) ** 2)
+    slopes, _ = ridge(X - X.mean(axis=0), observations(y, pattern), 20.0)
     # A column that is scaled up this far is in effect not penalised.
-    candidates = [Ridge(penalty * total).fit(np.hstack([X, 1e5 * pattern]), y).coef_[:-1] for penalty in PENALTIES]
-    assert min(np.abs(slopes / slopes[0] - each / each[0]).max() for each in candidates) < 1e-6
+    np.testing.assert_allclose(slopes[:, 0], Ridge(20).fit(np.hstack([X, 1e5 * pattern]), y).coef_[:-1], atol=1e-6)
 
 
-def test_the_kernel_learner_follows_kernel_ridge_on_a_ring():
+def test_the_variances_are_where_a_general_optimiser_finds_the_posteriors_peak():
+    rng, n = np.random.default_rng(0), 80
+    blocks = rng.normal(size=(2, n, 6))
+    kernels, y = blocks @ blocks.transpose(0, 2, 1) / 6, blocks[0] @ rng.normal(0, 0.5, 6) + rng.normal(size=n)
+    prior, contrasts = Prior(np.log([0.2, 0.2, 0.7]), 2 * np.eye(3)), np.linalg.svd(np.ones((n, 1)))[0][:, 1:]
+
+    def loss(logs):
+        covariance = np.tensordot(np.exp(logs[:2]), kernels, 1) + np.exp(logs[2]) * np.eye(n)
+        restricted = multivariate_normal(cov=contrasts.T @ covariance @ contrasts).logpdf(contrasts.T @ y)
+        return -restricted - multivariate_normal(prior.mean, prior.covariance).logpdf(logs)
+
+    found, _ = most_likely_variances(kernels, y[:, None], np.full((n, 1), n**-0.5), prior, tolerance=1e-4)
+    np.testing.assert_allclose(np.log(found), minimize(loss, prior.mean).x, atol=0.02)
+    assert found[0] > 5 * found[1]
+
+
+def test_a_missing_modality_gets_about_its_expected_value():
+    rng, modality = np.random.default_rng(0), np.array([0, 0, 1])
+    covariance = np.array([[1, 0.3, 0.7], [0.3, 1, 0], [0.7, 0, 1]])
+    X, has = rng.multivariate_normal(np.zeros(3), covariance, 4000), np.ones((4000, 2), bool)
+    has[::2, 1], X[::2, 2] = False, 0
+    completed = Completion.fit(X, has, modality).apply(X, has, modality)
+    expected = X[::2, :2] @ np.linalg.solve(covariance[:2, :2], covariance[:2, 2])
+    assert np.abs(completed[::2, 2] - expected).mean() < 0.04
+    np.testing.assert_array_equal(completed[1::2], X[1::2])
+
+
+def test_one_feature_among_many_stands_out_and_noise_does_not():
+    rng = np.random.default_rng(0)
+    X, noise = rng.normal(size=(150, 300)), rng.normal(size=(150, 1))
+    chances = standout_chances(X, noise + 0.6 * X[:, [7]], np.eye(150))
+    assert chances[7] > 0.95 and np.delete(chances, 7).max() < 0.2
+    assert standout_chances(X, noise, np.eye(150)).max() < 0.2
+
+
+def test_the_kernels_follow_kernel_ridge_on_a_ring():
     X = np.random.default_rng(0).normal(size=(300, 2))
     y = (np.linalg.norm(X, axis=1) > 1.2).astype(int)
-    known = X[:200], plain(y[:200])
-    learners = LinearLearner.fit(*known), KernelLearner.fit(*known, weigh_features=False), HypergraphLearner.fit(*known)
-    scores = np.column_stack([learner.score(X[200:]) for learner in learners])
-    reference = KernelRidge(alpha=0.1, kernel="rbf", gamma=0.25).fit(X[:200], y[:200]).predict(X[200:])
-    assert np.corrcoef(scores[:, 1], reference)[0, 1] > 0.98
-    assert [roc_auc_score(y[200:], column) > 0.95 for column in scores.T] == [False, True, True]
+    scores = [
+        VAHLPlus(learners=[name]).fit(X[:200], y[:200]).decision_function(X[200:])
+        for name in ("linear", "kernel", "hypergraph")
+    ]
+    reference = KernelRidge(alpha=0.1, kernel="rbf", gamma=0.5).fit(X[:200], y[:200]).predict(X[200:])
+    assert np.corrcoef(scores[1], reference)[0, 1] > 0.95
+    assert [roc_auc_score(y[200:], each) > 0.95 for each in scores] == [False, True, True]
 
 
-def test_smoothing_solves_its_linear_system():
-    rng = np.random.default_rng(0)
-    edges, target = hyperedges(rng.normal(size=(60, 3)), [5, 20]), rng.normal(size=60)
-    walk = (edges.T @ edges).toarray()
-    np.testing.assert_allclose(
-        smooth(edges, target),
-        np.linalg.solve(2 * np.eye(60) - walk / walk.sum(axis=1, keepdims=True), target),
-        atol=1e-5,
-    )
-
-
-def test_fusion_gives_the_true_log_likelihood_ratio_for_any_scores_present():
-    rng, covariance, gap = (
-        np.random.default_rng(0),
-        np.array([[1, 0.6, 0], [0.6, 4, 0], [0, 0, 1]]),
-        np.array([1, 2, 0]),
-    )
-    y = rng.integers(2, size=40_000)
-    scores = rng.multivariate_normal(np.zeros(3), covariance, len(y)) + np.outer(y - 0.5, gap)
-    fusion = Fusion.fit(np.where(rng.random(scores.shape) < 0.3, np.nan, scores), y, shrinkage=0)
-    np.testing.assert_allclose(fusion.apply(scores[:20]), scores[:20] @ np.linalg.solve(covariance, gap), atol=0.12)
-    np.testing.assert_allclose(fusion.apply(scores[:20] * [np.nan, 1, 1]), scores[:20, 1] / 2, atol=0.12)
+@pytest.mark.parametrize("seed", range(5))
+def test_it_ranks_everyone_even_with_no_signal(seed):
+    X, y = incomplete_cohort(100, seed, shift=0)
+    assert len(np.unique(VAHLPlus(MODALITIES).fit(X[:60], y[:60]).decision_function(X[60:]))) == 40
 
 
 def test_probabilities_are_calibrated_and_the_cut_serves_a_rare_class():
@@ -142,19 +143,6 @@ def test_with_groups_it_does_not_mistake_recognising_a_person_for_skill():
     assert humble < 0.6 and confident > 1.5
 
 
-def test_calibration_recovers_a_known_slope_and_leaves_out_the_prior():
-    rng = np.random.default_rng(0)
-    y = (rng.random(40_000) < 0.2).astype(int)
-    found = calibrate(3 * rng.normal(y, 1), y)  # the log likelihood ratio is score / 3 - 1 / 2
-    assert (found.slope, found.intercept, found.prior) == pytest.approx((1 / 3, -0.5, np.log(0.25)), abs=0.03)
-
-
-def test_a_perfect_separation_of_a_few_claims_no_certainty():
-    y = np.repeat([0, 1], 8)
-    found = calibrate(2.0 * y - 1, y)
-    assert expit(found.slope + found.intercept) == pytest.approx(9 / 10, abs=1e-3)
-
-
 @pytest.mark.parametrize("share", [0.25, 0.75])
 def test_a_row_with_no_data_favours_neither_class(share):
     X, y = incomplete_cohort(120, share=share)
@@ -162,11 +150,3 @@ def test_a_row_with_no_data_favours_neither_class(share):
     with pytest.warns(UserWarning, match="no values"):
         assert fitted.decision_function(nothing) == 0 and fitted.predict(nothing) == 0
         assert fitted.predict_proba(nothing)[0, 1] == pytest.approx(share)
-
-
-def test_random_state_is_taken_as_scikit_learn_takes_it():
-    X, y = incomplete_cohort(90)
-    states = None, np.random.RandomState(0), np.random.RandomState(0), 1
-    unseeded, first, second, other = (VAHLPlus(random_state=each).fit(X, y).decision_function(X) for each in states)
-    assert np.array_equal(first, second) and not np.array_equal(first, other)
-    assert np.corrcoef(unseeded, first)[0, 1] > 0.8

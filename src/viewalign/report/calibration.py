@@ -32,4 +32,4 @@ def _draw(figure: Figure, table: pd.DataFrame) -> None:
     axes.plot([0, 1], [0, 1], ":", color="grey")
     lines = [axes.plot(rows.predicted, rows.observed, "o-", markersize=4)[0] for rows in parts.values()]
     axes.set(xlabel="predicted probability", ylabel="observed share", aspect="equal")
-    axes.legend(lines, map(shortened, parts), loc="upper left", bbox_to_anchor=(1, 1))
+    axes.legend(lines, map(shortened, parts), loc="best", fontsize=8, ncols=1 + len(parts) // 8)

@@ -23,7 +23,7 @@ def weight_exhibits(
     """
     if len(weights) > MOST_BARS:
         caption += f" The {MOST_BARS} largest are shown."
-    size = (4.6, max(3.6, 0.9 + 0.09 * min(len(weights), MOST_BARS) * (weights.shape[1] - 1)))
+    size = (4.6, 0.9 + min(len(weights), MOST_BARS) * max(0.22, 0.09 * (weights.shape[1] - 1)))
     exhibits = [Exhibit(name, title, caption, weights, _draw_bars, size)]
     if atlas:
         on_brain = "The same weights, seen through the brain: each line of sight shows its largest."

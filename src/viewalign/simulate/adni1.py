@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr
 
 from viewalign.core.files import write_text
 from viewalign.readers.subjects import SIMULATED_COLUMN
@@ -36,6 +37,8 @@ GROUPS = pd.DataFrame(
 )
 SHARED_SEVERITY = 0.6  # each modality's correlation with the subject's own underlying severity
 TAU_CORRELATION = 0.75  # between the logarithms of TAU and PTAU, within a group
+VISIT_MONTHS = 6
+CONVERSION_VISITS, MOST_VISITS = 4, 10  # pMCI converts within two years, and nobody is followed for over five
 N_FACTORS = 8  # sources of variation across regions, unrelated to the disease
 
 
@@ -92,7 +95,23 @@ def simulate_adni1(seed: int = 0, fraction: float = 1.0) -> SimulatedCohort:
         "PET": pd.DataFrame(pet, ids, regions)[people.has_pet.to_numpy()],
         "CSF": pd.DataFrame(csf, ids)[people.has_csf.to_numpy()],
     }
-    return SimulatedCohort(subjects, tables)
+    return SimulatedCohort(subjects.assign(**_follow_up(rng, people.index.to_numpy(), underlying)), tables)
+
+
+def _follow_up(rng: np.random.Generator, labels: np.ndarray, underlying: np.ndarray) -> dict[str, np.ndarray]:
+    """For MCI: whether they `converted`, and the `months` until then or until they were last seen.
+
+    The more severe of pMCI convert sooner. sMCI leave at any visit, whatever their severity.
+    """
+    converts, is_mci = labels == "pMCI", np.isin(labels, ["pMCI", "sMCI"])
+    speed = SHARED_SEVERITY * underlying + np.sqrt(1 - SHARED_SEVERITY**2) * rng.normal(size=len(labels))
+    visits = np.where(
+        converts, np.ceil(CONVERSION_VISITS * ndtr(-speed)), rng.integers(1, MOST_VISITS + 1, len(labels))
+    )
+    return {
+        "months": np.where(is_mci, VISIT_MONTHS * visits, np.nan),
+        "converted": np.where(is_mci, np.where(converts, "yes", "no"), np.array(None)),
+    }
 
 
 def _people(rng: np.random.Generator, fraction: float) -> pd.DataFrame:

@@ -24,12 +24,16 @@ modalities:
 tasks:
   AD_vs_NC: {positive: [AD], negative: [NC]}
   # MCI_vs_NC: {positive: [pMCI, sMCI], negative: [NC]}
+  # stage: {classes: {NC: [NC], MCI: [sMCI, pMCI], AD: [AD]}}
+  # memory: {target: MMSE}
+  # conversion: {time: months, event: converted, horizons: [12, 24]}
 
 # The first is the primary method, which the report leads with. Or: all
-# methods: [vahl_plus, vahl, logistic]
+# methods: [vahl_plus, vahl, logistic, ridge, cox]
 
 # Columns of the subjects table.
-covariates: [age, sex]      # for a control that sees nothing else
+covariates: [age, sex]      # for a control that sees nothing else, and for added values
+# baseline: [age, sex, MRI]   # what the clinic has; the other modalities' added values are over this
 subgroups: [sex, site]      # the report breaks the results down by these
 # regress_out: [age]        # removed from the features and from the result
 # harmonize: {site: site, keep: [age, sex]}   # ComBat, within the training folds

@@ -69,6 +69,10 @@ class Scorer(ABC):
     def bounded(self, rows: pd.DataFrame, scored: Scored) -> dict[str, Bounded]:
         """The metrics with their intervals. For a part of a task, the `headline` ones are enough."""
 
+    def measure(self, rows: pd.DataFrame) -> dict[str, float]:
+        """Every one of `metrics`, for subjects whom one model scored."""
+        return self.ranking_metrics(rows) | self.pooled_metrics(rows)
+
     def estimates(self, rows: pd.DataFrame, scored: Scored) -> pd.DataFrame:
         """By metric, its `mean`, and its interval from `low` to `high`."""
         found = pd.DataFrame.from_dict(self.bounded(rows, scored), "index", columns=["mean", "low", "high"])
@@ -77,7 +81,7 @@ class Scorer(ABC):
     def by_fold(self, rows: pd.DataFrame) -> pd.DataFrame:
         """One row a repeat and fold, and one column a metric."""
         found = pd.DataFrame(
-            {"repeat": repeat, "fold": fold} | self.ranking_metrics(part) | self.pooled_metrics(part)
+            {"repeat": repeat, "fold": fold} | self.measure(part)
             for (repeat, fold), part in rows.groupby(FOLD, sort=False)
         )
         return found[[*FOLD, *self.metrics]]

@@ -14,7 +14,7 @@ DAYS_PER_MONTH = 30.44
 
 
 def diagnoses(visits: Visits, window: int) -> pd.DataFrame:
-    """By RID: `phase`, and `label`, which is NC, AD, pMCI, sMCI, MCI (neither of those) or NaN.
+    """By RID: `phase`; `label`, which is NC, AD, pMCI, sMCI, MCI (neither of those) or NaN; and `_conversion`.
 
     `visits` is the DXSUM or ADNIMERGE table. A subject with MCI at baseline is pMCI if diagnosed with AD within
     `window` months, and sMCI if followed for at least that long with MCI at every visit.
@@ -40,9 +40,22 @@ def diagnoses(visits: Visits, window: int) -> pd.DataFrame:
     enrolled = visits.text("ORIGPROT").replace("", np.nan).groupby(visits.rid).first()
     phases = visits.text("PHASE", "Phase", "COLPROT").replace("", np.nan).to_frame("phase")
     at_first_visit = visits.first_visits(phases, SCREENING + BASELINE).phase
-    return pd.DataFrame(
+    found = pd.DataFrame(
         {"phase": enrolled.reindex(everyone).fillna(at_first_visit), "label": baseline.mask(baseline == "MCI", kind)}
     )
+    return found.join(_conversion(course[course.rid.map(baseline) == "MCI"]))
+
+
+def _conversion(course: pd.DataFrame) -> pd.DataFrame:
+    """By RID: whether they `converted` to AD; and the `months` until the first visit with it, or else the last visit.
+
+    Anyone with no diagnosis after baseline has no row.
+    """
+    later = course[course.month > 0]
+    last = later.groupby("rid").month.max()
+    first_with_ad = later[later.label == "AD"].groupby("rid").month.min().reindex(last.index)
+    converted = first_with_ad.notna().map({True: "yes", False: "no"})
+    return pd.DataFrame({"months": first_with_ad.fillna(last).round(1), "converted": converted})
 
 
 def _decoded(visits: Visits, columns: tuple[str, ...], labels: dict[str, str]) -> pd.Series:

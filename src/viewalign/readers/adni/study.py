@@ -11,17 +11,12 @@ from viewalign.readers.adni.biomarkers import csf, mri, pet
 from viewalign.readers.adni.demographics import demographics
 from viewalign.readers.adni.diagnosis import diagnoses
 from viewalign.readers.adni.download import Download
+from viewalign.readers.adni.tasks import FOLLOW_UP, adni_tasks
 
-TASKS = {
-    "AD_vs_NC": (["AD"], ["NC"]),
-    "pMCI_vs_NC": (["pMCI"], ["NC"]),
-    "MCI_vs_NC": (["pMCI", "sMCI", "MCI"], ["NC"]),
-    "pMCI_vs_sMCI": (["pMCI"], ["sMCI"]),
-}
 FILES = {"subjects": "subjects.csv", "MRI": "mri.csv", "PET": "pet.csv", "CSF": "csf.csv", "config": "config.yaml"}
 HEADING = """\
 # Written by `viewalign adni`. ADNI's data may not be redistributed, and that includes the tables beside this file.
-# MMSE helps to define AD, MCI and NC, so it is no covariate here. For pMCI_vs_sMCI alone, it is a fair one.
+# MMSE helps to define AD, MCI and NC, so it is no covariate here. For tasks within MCI alone, it is a fair one.
 """
 
 
@@ -63,7 +58,7 @@ def write_adni_study(
     account.append(f"{len(subjects)} kept: {class_sizes}")
     account.append(f"  MCI is neither pMCI nor sMCI: followed for under {window} months, converted later, or reverted")
 
-    tables = {"subjects": subjects[["label"]].join(demographics(download, main))}
+    tables = {"subjects": subjects[["label", *FOLLOW_UP]].join(demographics(download, main))}
     for name, marker in found.items():
         table = pd.DataFrame()
         if marker:
@@ -99,7 +94,7 @@ def _config(tables: dict[str, pd.DataFrame], account: list[str]) -> dict:
     """The study's config. What it has to leave out is appended to `account`."""
     subjects = tables["subjects"]
     known = subjects.columns[subjects.notna().any()]
-    absent = [column for column in subjects.columns.difference(known) if column != "PTID"]
+    absent = [column for column in subjects.columns.difference(known) if column not in ("PTID", *FOLLOW_UP)]
     if absent:
         account.append(f"Not found: {', '.join(absent)}. Add ADNIMERGE, or PTDEMOG, APOERES and MMSE, to the folder.")
     modalities: dict[str, dict] = {
@@ -107,15 +102,8 @@ def _config(tables: dict[str, pd.DataFrame], account: list[str]) -> dict:
     }
     if "ABETA" in tables.get("CSF", ()):
         modalities["CSF"]["ratios"] = [[name, "ABETA"] for name in ("TAU", "PTAU") if name in tables["CSF"]]
-    tasks = {}
-    labels = set(subjects.label)
-    for name, (cases, controls) in TASKS.items():
-        positive = [label for label in cases if label in labels]
-        negative = [label for label in controls if label in labels]
-        if positive and negative:
-            tasks[name] = {"positive": positive, "negative": negative}
-        else:
-            account.append(f"The task {name} is left out: one of its classes is empty.")
+    tasks, left_out = adni_tasks(subjects)
+    account += left_out
     return {
         "subjects": {"table": FILES["subjects"], "categorical": ["site"]},
         "modalities": modalities,
