@@ -41,8 +41,6 @@ example-%: $(VENV)/examples
 benchmark-%: $(VENV)/benchmarks
 	$(BIN)/python benchmarks/$*.py $(ARGS)
 
-benchmark-open_cohorts: $(VENV)/examples
-
 lint: $(VENV)/dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check

@@ -19,14 +19,15 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from viewalign import VAHL, Boosting, ElasticNetLogistic, VAHLPlus
 from viewalign.core.folds import draw_folds
+from viewalign.core.prediction import Prediction
 from viewalign.core.target import TwoClasses
 from viewalign.evaluation.intervals import auc_variance, score_interval
-from viewalign.evaluation.scorers import SCORERS
+from viewalign.evaluation.scorers import TwoClassScorer
 from viewalign.evaluation.scorers.base import Scored
 from viewalign.evaluation.statistics import corrected_test
 from viewalign.models.own import OwnEstimator
 
-SCORER, METRICS = SCORERS[TwoClasses.kind], ["AUC", "SEN", "SPE"]
+SCORER, METRICS = TwoClassScorer(), ["AUC", "SEN", "SPE"]
 FOLDS, FEATURES, NEW_SUBJECTS = 5, 12, 400
 METHODS = {
     "logistic": ElasticNetLogistic(l1_ratio=0),
@@ -76,8 +77,8 @@ def one_study(setting, seed):
             model = METHODS[setting.method].configured().fit(np.delete(X, rows, axis=0), np.delete(y, rows))
             scores, new_scores = np.split(model.decision_function(np.vstack([X[rows], new])), [len(rows)])
             keys = {"repeat": repeat, "fold": fold, "subject_id": rows, "person": rows}
-            parts.append(pd.DataFrame(keys | SCORER.columns(TwoClasses(y[rows]), scores)))
-            truths.append(SCORER.measure(pd.DataFrame(SCORER.columns(TwoClasses(new_y), new_scores))))
+            parts.append(pd.DataFrame(keys | SCORER.columns(TwoClasses(y[rows]), Prediction(scores))))
+            truths.append(SCORER.measure(pd.DataFrame(SCORER.columns(TwoClasses(new_y), Prediction(new_scores)))))
     table = pd.concat(parts, ignore_index=True)
     found = SCORER.estimates(table, Scored()).loc[METRICS]
     spread = corrected_test(SCORER.by_fold(table).AUC.to_numpy(), FOLDS)

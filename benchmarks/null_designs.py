@@ -10,6 +10,24 @@ SIZE = 300
 IDS = pd.Index([f"S{number:03d}" for number in range(SIZE)], name="subject_id")
 CASE = np.arange(SIZE) % 2 == 0
 PERSON = np.arange(SIZE) % (SIZE // 3)
+TASKS = {
+    "two_classes": {"positive": "AD", "negative": "NC"},
+    "classes": {"classes": ["NC", "MCI", "AD"]},
+    "numeric": {"target": "memory"},
+    "time_to_event": {"time": "years", "event": "dementia", "horizons": [2]},
+}
+
+
+def other_outcomes(rng):
+    """The columns of the other TASKS. They go along with CASE, and are the same in all of a person's rows."""
+    severity = np.where(CASE, 0.9, -0.9) + rng.normal(0, 0.45, SIZE)[PERSON]
+    onset, last_seen = rng.exponential(2, SIZE)[PERSON] * np.exp(-1.5 * severity), rng.uniform(0, 8, SIZE)[PERSON]
+    return {
+        "label": np.array(["NC", "MCI", "AD"])[np.digitize(severity, [-0.7, 0.7])],
+        "memory": 25 - 3 * severity,
+        "years": np.minimum(onset, last_seen),
+        "dementia": onset < last_seen,
+    }
 
 
 def subjects(**columns):

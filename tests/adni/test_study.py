@@ -97,7 +97,7 @@ def convert(folder, **options):
 def test_the_separate_tables(download):
     tables, account = convert(download)
     assert tables["subjects"].label.to_dict() == {rid: label for rid, (_, label) in COURSES.items() if label}
-    assert tables["subjects"].loc[1].tolist() == ["NC", "011_S_0001", 70.0, "female", 16, 1, 29, 11]
+    assert tables["subjects"].loc[1].dropna().tolist() == ["NC", "011_S_0001", 70.0, "female", 16, 1, 29, 11]
     assert tables["subjects"].loc[2, ["education", "APOE4"]].isna().all()
     np.testing.assert_array_equal(tables["mri"].loc[[1, 2]], [[0.015, np.nan], [0.02, 2.5]])
     assert tables["pet"].to_dict() == {"MetaROI_SUVR": {2: 1.2}}
@@ -109,6 +109,19 @@ def test_the_separate_tables(download):
         "1 to 5 PET features",
     ):
         assert line in account
+
+
+def test_the_time_to_conversion_is_of_everyone_with_mci_however_they_fared(download):
+    tables, account = convert(download)
+    followed = tables["subjects"][["months", "converted"]].dropna()
+    assert dict(zip(followed.index, followed.to_numpy().tolist(), strict=True)) == {
+        3: [24, "yes"],
+        4: [36, "no"],
+        5: [12, "no"],
+        6: [36, "yes"],
+        7: [24, "no"],
+    }
+    assert "The task conversion is left out" in account
 
 
 def test_another_window_and_assay(download):
@@ -143,7 +156,7 @@ def test_versions_are_never_pooled_and_nothing_is_overwritten(download):
         convert(download, freesurfer="UCSFFSX")
 
 
-def test_adnimerge_alone_gives_a_study_with_the_four_tasks(tmp_path):
+def test_adnimerge_alone_gives_a_study_with_every_task(tmp_path):
     rng, rows = np.random.default_rng(0), []
     for rid in range(1, 81):
         first, now, later = [
@@ -183,6 +196,10 @@ def test_adnimerge_alone_gives_a_study_with_the_four_tasks(tmp_path):
         "pMCI_vs_NC": 40,
         "MCI_vs_NC": 60,
         "pMCI_vs_sMCI": 40,
+        "stage": 80,
+        "conversion": 40,
     }
+    assert plan.tasks["stage"].sample.target.counts() == {"NC": 20, "MCI": 40, "AD": 20}
+    assert plan.tasks["conversion"].sample.target.horizons == (24,)
     assert list(plan.cohort.widths.values()) == [6, 1, 5]
     assert "1 values of ABETA are assay limits" in plan.notes[0].text

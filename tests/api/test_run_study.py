@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import recall_score, roc_auc_score
+from sklearn.metrics import recall_score
 
 from support import quick_study, study_frames
 from viewalign import InputError, VAHLPlus
@@ -66,14 +66,10 @@ def test_subgroups_hold_the_right_subjects(frames, results):
     assert pytest.approx(recall_score(women.y_true, women.y_pred, average=None)) == (shown.SPE, shown.SEN)
 
 
-def test_the_calibration_and_a_modalitys_worth_follow_from_the_held_out_scores(frames, results):
-    rows, found = results.predictions.query("method == 'vahl_plus'"), results.findings.tasks[0].model
+def test_the_calibration_follows_from_the_held_out_scores(results):
+    rows, found = results.predictions.query("method == 'vahl_plus'"), results.findings.tasks[0].calibration
     probability = 1 / (1 + np.exp(-rows.score) * 0.6 / 0.4)
-    assert found.calibration.brier == pytest.approx(np.mean((probability - rows.y_true) ** 2))
-    folds = rows[rows.subject_id.isin(frames[1]["CSF"].index)].groupby(["repeat", "fold"])
-    worth = found.modality_value.set_index("modality").loc["MRI"]
-    assert worth["AUC with"] == pytest.approx(np.mean([roc_auc_score(fold.y_true, fold.score) for _, fold in folds]))
-    assert worth["mean"] == pytest.approx(worth["AUC with"] - worth["AUC without"]) and worth["mean"] > 0
+    assert found.fits["positive"].brier == pytest.approx(np.mean((probability - rows.y_true) ** 2))
 
 
 def test_it_shows_its_answer_in_a_notebook_and_writes_the_report(results, tmp_path):

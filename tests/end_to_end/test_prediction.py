@@ -80,7 +80,7 @@ def test_predict_gives_the_external_validations_scores_and_the_report_their_auc(
     assert scored["class"].eq("AD").equals(scored.score > 0) and scored.score_PET.notna().sum() == 8
     reported = read_tsv(folder / "results/figures/external_metrics.AD_vs_NC.tsv").set_index("metric").loc["AUC"]
     assert reported.low <= reported["mean"] == pytest.approx(roc_auc_score(external.y_true, external.score))
-    for name in ("calibration.AD_vs_NC.svg", "modality_value.AD_vs_NC.tsv", "weights.AD_vs_NC.PET.brain.svg"):
+    for name in ("calibration.AD_vs_NC.svg", "added_value.AD_vs_NC.tsv", "weights.AD_vs_NC.PET.brain.svg"):
         assert (folder / "results/figures" / name).exists()
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from support import edit_config, read_tsv, run_workflow, write_study
+from support import NEW_KINDS, TASKS, edit_config, outcomes, read_tsv, run_workflow, write_study
 from viewalign import load_model, run_study
 
 MODULE = """
@@ -28,13 +28,15 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("both")
     config = write_study(folder, n=90)
     rng = np.random.default_rng(0)
-    subjects = pd.read_csv(folder / "subjects.csv").assign(age=rng.normal(70, 5, 90), memory=rng.normal(size=90))
+    subjects = pd.read_csv(folder / "subjects.csv").assign(**outcomes(rng.normal(size=90)), age=rng.normal(70, 5, 90))
     subjects[:70].to_csv(folder / "subjects.csv", index=False)
     subjects[70:].to_csv(folder / "second.csv", index=False)
     (folder / "lab_models.py").write_text(MODULE)
     (folder / "lab_settings.py").write_text("POWER = 1")
     edit_config(
         config,
+        tasks={"AD_vs_NC": TASKS["two_classes"]} | {kind: TASKS[kind] for kind in NEW_KINDS},
+        min_view_size=10,
         methods=["vahl_plus", "vahl", OWN],
         covariates=["age"],
         regress_out=["age"],
@@ -59,7 +61,8 @@ def test_they_give_the_same_tables_report_and_model(folder, tmp_path, monkeypatc
     assert OWN["name"] in set(results.predictions.method)
     tables = {name: getattr(results, name) for name in ("predictions", "metrics", "fold_metrics", "chosen_settings")}
     tables |= {f"spectral/tables/{name}": table for name, table in results.spectral.items()}
-    tables |= {"splits/AD_vs_NC": results.splits["AD_vs_NC"], "external/AD_vs_NC": results.external["AD_vs_NC"]}
+    for task in settings["tasks"]:
+        tables |= {f"splits/{task}": results.splits[task], f"external/{task}": results.external[task]}
     for name, table in tables.items():
         table.to_csv(tmp_path / "table.tsv", sep="\t", index=False)
         pd.testing.assert_frame_equal(
@@ -67,11 +70,13 @@ def test_they_give_the_same_tables_report_and_model(folder, tmp_path, monkeypatc
         )
 
     results.write_report(tmp_path / "report.html", tmp_path / "figures")
+    assert (folder / "results/figures/added_value.time_to_event.tsv").exists()
     for path in (folder / "results/figures").glob("*.tsv"):
         if not path.name.startswith(("run_times", "versions")):
             pd.testing.assert_frame_equal(read_tsv(tmp_path / "figures" / path.name), read_tsv(path), atol=1e-9)
-    models = results.models["AD_vs_NC"], load_model(folder / "results/models/AD_vs_NC.npz")
-    pd.testing.assert_frame_equal(*(model.predict({"MRI": mri[70:]}, second) for model in models))
+    for task in settings["tasks"]:
+        models = results.models[task], load_model(folder / f"results/models/{task}.npz")
+        pd.testing.assert_frame_equal(*(model.predict({"MRI": mri[70:]}, second) for model in models))
 
 
 @pytest.mark.parametrize("module", ["lab_models.py", "lab_settings.py"])
@@ -80,4 +85,8 @@ def test_editing_the_estimators_code_reruns_its_jobs_alone(folder, tmp_path, mod
     with (study / module).open("a") as file:
         file.write("\nPOWER = 2\n")
     due = run_workflow(study / "config.yaml", "--dry-run")
-    assert due == {"evaluate/AD_vs_NC/my~20~24neighbours~24/1", "metrics", "report"}
+    assert due == {
+        *(f"evaluate/{task}/my~20~24neighbours~24/1" for task in ("AD_vs_NC", "classes")),
+        "metrics",
+        "report",
+    }

@@ -68,6 +68,6 @@ def test_the_observed_value_is_that_of_the_repeat_that_was_shuffled(monkeypatch)
     frames = study_frames(60, shift=0.5)
     first = quick_study(*frames, **settings).fold_metrics.query("repeat == 1").AUC.mean()
     run, planted = StatisticsJob.run, [Shuffles("AD_vs_NC", [first - 1e-6, first + 1e-6, np.nan])]
-    monkeypatch.setattr(StatisticsJob, "run", lambda job, runs, _, features: run(job, runs, planted, features))
+    monkeypatch.setattr(StatisticsJob, "run", lambda job, runs, _, *rest: run(job, runs, planted, *rest))
     test = quick_study(*frames, **settings).findings.tasks[0].permutation
     assert (test.p, test.shuffles) == (2 / 3, 2)

@@ -12,7 +12,7 @@ from support import quick_study, study_frames
 from viewalign import InputError, VAHLPlus, load_model
 from viewalign.core.cohort import Cohort
 from viewalign.core.target import TwoClasses
-from viewalign.models.plus import learners
+from viewalign.models.plus import branch, candidates
 from viewalign.prediction.parts import PARTS
 from viewalign.preprocessing import ranks
 
@@ -31,16 +31,21 @@ def model(frames):
     return quick_study(*frames, regress_out=["age"], seed=5, evaluation=evaluation).models["AD_vs_NC"]
 
 
-def test_it_is_fitted_on_everyones_adjusted_features_with_the_studys_groups_and_seed(frames, model):
+def test_it_is_fitted_on_everyones_adjusted_features_with_the_studys_groups(frames, model):
     subjects, modalities = frames
     adjusted = []
     for table in modalities.values():
         slopes = LinearRegression().fit(subjects.loc[table.index, ["age"]], table).coef_.T
         adjusted.append(table - (subjects.age[table.index] - subjects.age.mean()).to_numpy()[:, None] * slopes)
     X = pd.concat(adjusted, axis=1).to_numpy()
-    design = Cohort(subjects.index, confounders=subjects[["age"]].to_numpy(), groups=subjects.family.to_numpy(str))
+    design = Cohort(
+        subjects.index,
+        {"MRI": X[:, :6], "CSF": X[:, 6:]},
+        confounders=subjects[["age"]].to_numpy(),
+        groups=subjects.family.to_numpy(str),
+    )
     target = TwoClasses((subjects.label == "AD").to_numpy(int))
-    expected = VAHLPlus({"MRI": slice(6), "CSF": slice(6, 8)}, random_state=5).train(X, target, design).prediction(X)
+    expected = VAHLPlus().train(X, target, design).prediction(X)
     scored = model.predict(modalities, subjects)
     np.testing.assert_allclose(scored.score, expected.scores, atol=1e-5)
     np.testing.assert_allclose(scored.probability, expected.probability, atol=1e-5)
@@ -65,8 +70,8 @@ def test_its_file_gives_the_same_scores_whatever_the_librarys_constants_become(f
     new = {"MRI": modalities["MRI"] * np.linspace(1, 3, 90)[:, None], "CSF": modalities["CSF"]}
     model.save(tmp_path / "model.npz")
     expected = model.predict(new, subjects)
-    monkeypatch.setattr(learners, "HYPEREDGE_SIZES", (2, 3))
-    monkeypatch.setattr(learners, "MOST_LANDMARKS", 7)
+    monkeypatch.setattr(candidates, "RATES", {})
+    monkeypatch.setattr(branch, "MOST_LANDMARKS", 7)
     monkeypatch.setattr(ranks, "FAR", 0.1)
     pd.testing.assert_frame_equal(load_model(tmp_path / "model.npz").predict(new, subjects), expected)
 
@@ -76,7 +81,7 @@ def test_every_field_of_every_part_is_stored():
         assert sorted(part.attributes.values()) == sorted(field.name for field in fields(part.dataclass))
 
 
-@pytest.mark.parametrize(("old", "new"), [('"gaussian_kernel"', '"transformer"'), ('"sizes"', '"heads": 1, "sizes"')])
+@pytest.mark.parametrize(("old", "new"), [('"similarities"', '"transformer"'), ('"rates"', '"heads": 1, "rates"')])
 def test_a_part_or_a_field_from_a_later_version_is_refused_not_ignored(model, tmp_path, old, new):
     model.save(tmp_path / "model.npz")
     with np.load(tmp_path / "model.npz") as stored:

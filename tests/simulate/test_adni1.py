@@ -41,3 +41,15 @@ def test_a_linear_svm_finds_it_about_as_hard_as_adni(positive, negative, publish
 
     measured = [[auc(simulate_adni1(seed), modality) for modality in ("MRI", "PET")] for seed in range(4)]
     np.testing.assert_allclose(np.mean(measured, axis=0), published, atol=0.04)
+
+
+def test_follow_up_agrees_with_the_labels():
+    subjects = simulate_adni1().subjects
+    assert subjects.groupby("label").converted.agg(lambda given: set(given.dropna())).to_dict() == {
+        "AD": set(),
+        "NC": set(),
+        "pMCI": {"yes"},
+        "sMCI": {"no"},
+    }
+    months = subjects.groupby("converted").months.agg(["min", "max"])
+    assert months.to_numpy().tolist() == [[6, 60], [6, 24]]

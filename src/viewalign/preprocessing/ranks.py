@@ -26,7 +26,11 @@ class Ranks:
 
     @classmethod
     def fit(cls, X: np.ndarray, robust: bool = True) -> "Ranks":
-        """Without `robust`, the scores are plain z-scores, held to the training range."""
+        """Without `robust`, the scores are plain z-scores, held to the training range.
+
+        They have a variance of 1, unless most subjects share a value. The few others would then lie far out, and a rare
+        sign would outweigh any common one. So a yes and a no are 2 apart, however rare either is.
+        """
         knots, levels = np.zeros((2, X.shape[1], min(len(X), MOST_KNOTS)))
         for feature, column in enumerate(X.T):
             values, counts = np.unique(column[~np.isnan(column)], return_counts=True)
@@ -35,7 +39,8 @@ class Ranks:
                 scores = scores - np.average(scores, weights=counts)
                 kept = np.linspace(0, len(values) - 1, knots.shape[1]).round().astype(int)
                 knots[feature] = values[kept]
-                levels[feature] = scores[kept] / np.sqrt(np.average(scores**2, weights=counts))
+                variance = min(1, 2 * (1 - np.sum((counts / counts.sum()) ** 2)))
+                levels[feature] = scores[kept] * np.sqrt(variance / np.average(scores**2, weights=counts))
         return cls(knots, levels, FAR)
 
     def apply(self, X: np.ndarray) -> np.ndarray:

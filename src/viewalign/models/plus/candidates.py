@@ -11,11 +11,11 @@ from viewalign.models.plus.variances import Prior
 
 LEARNERS = ("linear", "kernel", "hypergraph")
 MOST_AXES = 20
-KNOTS, SHARPNESS, MOST_STEPPED = (
-    (-1.0, -0.3, 0.3, 1.0),
-    2.0,
-    200,
-)  # steps are for modalities of at most so many features
+# Smooth steps, and sharp ones such as a cut-off makes: their knots and sharpness, and the most features that get them.
+STEPS = {
+    "steps": ((-1.0, -0.3, 0.3, 1.0), 2.0, 200),
+    "cut-offs": (tuple(np.linspace(-1.6, 1.6, 17).tolist()), 10.0, 40),
+}
 HYPEREDGE_SIZES = (5, 10, 20, 40)
 RATES = {"wide kernel": 1.0, "narrow kernel": 4.0}
 
@@ -25,6 +25,7 @@ FAVOUR = {
     "axes": 0.4,
     "wide kernel": 0.4,
     "steps": -1.5,
+    "cut-offs": -2,
     "z-scores": -2,
     "narrow kernel": -2,
     "edges": -2,
@@ -96,7 +97,8 @@ def _terms(
     if "linear" in learners and not is_joint:
         yield "ranks", Features(columns, relevance, robust=True)
         yield "z-scores", Features(columns, relevance, robust=False)
-    if "kernel" in learners and not is_joint and len(columns) <= MOST_STEPPED:
-        yield "steps", Steps(columns, relevance, KNOTS, SHARPNESS)
+    for form, (knots, sharpness, most_features) in STEPS.items():
+        if "kernel" in learners and not is_joint and len(columns) <= most_features:
+            yield form, Steps(columns, relevance, knots, sharpness)
     if "hypergraph" in learners:
         yield "edges", Hyperedges(columns, relevance, ranks, HYPEREDGE_SIZES)

@@ -58,7 +58,7 @@ def write_adni_study(
     account.append(f"{len(subjects)} kept: {class_sizes}")
     account.append(f"  MCI is neither pMCI nor sMCI: followed for under {window} months, converted later, or reverted")
 
-    tables = {"subjects": subjects[["label", *FOLLOW_UP]].join(demographics(download, main))}
+    tables = {"subjects": subjects[["label"]].join(demographics(download, main)).join(subjects[list(FOLLOW_UP)])}
     for name, marker in found.items():
         table = pd.DataFrame()
         if marker:
