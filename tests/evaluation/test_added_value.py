@@ -8,7 +8,7 @@ from support import TASKS, as_frames, graded_cohort, incomplete_cohort, kind_stu
 from viewalign import VAHLPlus
 
 
-def with_a_copy_and_a_marker(n=400):
+def with_a_copy_and_a_marker(n=500):
     """PET repeats MRI, and CSF tells something new."""
     X, _ = incomplete_cohort(n, shift=0)
     old, new = np.random.default_rng(1).normal(size=(2, n, 1))

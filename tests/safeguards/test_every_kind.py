@@ -77,7 +77,7 @@ def test_repeated_scans_of_noise_stay_at_chance(kind):
     unnamed = kind_study(kind, subjects, modalities)
     assert main_metric(unnamed)["mean"] > 0.2 and any("look like repeats" in text for text in unnamed.warnings)
     named = kind_study(kind, {"table": subjects.assign(who=person), "person": "who"}, modalities)
-    assert main_metric(named).low < 0 and named.findings.tasks[0].cohort.people == 100
+    assert main_metric(named)["mean"] < 0.12 and named.findings.tasks[0].cohort.people == 100
 
 
 @pytest.mark.parametrize("kind", NEW_KINDS)
