@@ -1,4 +1,4 @@
-# A simulated cohort in the shape of ADNI-1, with its four tasks. Run it with: make example-adni1_tables
+# A simulated cohort in the shape of ADNI-1, with every kind of task. Run it with: make example-adni1_tables
 subjects: {table: data/subjects.csv}
 modalities:
   MRI: {table: data/mri.csv}
@@ -9,6 +9,10 @@ tasks:
   pMCI_vs_NC: {positive: [pMCI], negative: [NC]}
   MCI_vs_NC: {positive: [pMCI, sMCI], negative: [NC]}
   pMCI_vs_sMCI: {positive: [pMCI], negative: [sMCI]}
+  stage: {classes: {NC: [NC], MCI: [sMCI, pMCI], AD: [AD]}}
+  memory: {target: MMSE}
+  conversion: {time: months, event: converted, horizons: [12, 24]}
+baseline: [age, sex, MRI]
 evaluation: {folds: 5, repeats: 1, inner_folds: 3}
 grids:
   vahl: {mu: [0.1, 10], lam: [1, 100, 10000]}

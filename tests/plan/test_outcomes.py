@@ -27,7 +27,7 @@ def with_cell(column, value):
 @pytest.mark.parametrize(
     ("task", "changes", "message"),
     [
-        (TIME, with_cell("years", -1), "the time -1 is negative"),
+        (TIME, with_cell("years", -2), "the time -2 is negative"),
         (TIME, with_cell("years", "two"), "'two'"),
         (TIME, with_cell("dementia", "dead"), "'dead' is not yes or no"),
         (TIME, with_cell("dementia", 2), "'2' is not yes or no"),
@@ -39,6 +39,9 @@ def with_cell(column, value):
         ({"time": "years"}, {}, "event"),
         (TIME, {"features": {"followed": SUBJECTS.years * 12}}, "'years' is also an input, as 'followed'"),
         (TIME, {"features": {"ill": (SUBJECTS.dementia == "no") * 1}}, "'dementia' is also an input, as 'ill'"),
+        (TARGET, {"subjects": SUBJECTS.rename(index={"P089": "Total"})}, "summary of the subjects"),
+        (TARGET, with_cell("memory", -4), "-4 lies far .* `missing:`"),
+        (TIME, with_cell("years", 999), "999 lies far"),
         (TARGET, with_cell("memory", ">30"), "is a limit"),
         (TARGET, {"features": {"Memory": SUBJECTS.age}}, "'memory' is also an input"),
         (TARGET, {"features": {"errors": np.exp(-SUBJECTS.memory / 9)}}, "as 'errors' of MRI"),
@@ -50,6 +53,7 @@ def with_cell(column, value):
         (TARGET, {"methods": ["vahl", "vahl_plus"]}, "the primary method, vahl, cannot predict a measurement"),
         ({"classes": ["NC", "AD", "FTD"]}, with_cell("label", "FTD"), "1 subjects in the class 'FTD', too few"),
         ({"classes": {"ill": ["AD", "MCI"], "mild": ["MCI"]}}, {}, "'MCI' as both"),
+        ({"classes": {"group": ["AD"], "NC": ["NC"]}}, {}, "is a heading in the report"),
         (TASKS["classes"], {"covariates": ["label"]}, "the diagnosis cannot also be a covariate"),
         (TARGET, {"baseline": ["age", "MIR"]}, "neither a modality nor a column.*MRI"),
         (TARGET, {"baseline": ["MRI", "PET", "CSF"]}, "nothing to add"),
@@ -70,6 +74,13 @@ def test_an_event_may_be_spelt_in_the_usual_ways(words):
 def test_those_with_no_outcome_are_counted_and_no_label_is_needed():
     found = plan(TIME, with_cell("years", None)["subjects"].drop(columns="label"))
     assert found.tasks["t"].sample.left_out == {"no follow-up": 1} and "risks by 1, 2" in describe(found)
+
+
+def test_a_code_for_unknown_is_left_out_once_it_is_listed_and_a_true_minus_one_stays():
+    listed = plan(TARGET, {"table": with_cell("memory", -4)["subjects"], "missing": [-4]})
+    assert listed.tasks["t"].sample.left_out == {"no memory": 1}
+    changes = plan(TARGET, SUBJECTS.assign(memory=np.resize([-4, -1, 0, 1, 2, -2], 90)))
+    assert len(changes.tasks["t"].sample.target) == 90
 
 
 def test_the_default_horizon_is_the_median_time_of_the_events():

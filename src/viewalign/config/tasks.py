@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Discriminator, Field, PositiveFloat, Tag, 
 from viewalign.config.fields import Name, Section, Several
 
 MOST_CLASSES, MOST_HORIZONS = 20, 10
+HEADINGS = ("subjects", "group", "method", "view", "AUC", "BAC", "Brier")  # that stand beside the classes' in tables
 
 
 class TwoClassTask(Section):
@@ -46,6 +47,14 @@ class ClassesTask(Section):
         if len(set(labels)) < max(len(labels), 2):
             raise ValueError("list at least two labels, each of them once.")
         return {label: [label] for label in labels}
+
+    @field_validator("classes")
+    @classmethod
+    def _names_are_free(cls, classes: dict[str, list[str]]) -> dict[str, list[str]]:
+        taken = [name for name in classes if name in HEADINGS]
+        if taken:
+            raise ValueError(f"{taken[0]!r} is a heading in the report. Rename that class: {{other: [{taken[0]}]}}.")
+        return classes
 
     @property
     def labels(self) -> list[str]:

@@ -63,6 +63,10 @@ class Target(ABC):
         who = np.arange(len(self)) if people is None else people
         return {name: len(np.unique(who[mask])) for name, mask in self.classes.items()}
 
+    def counts_beside_total(self, people: np.ndarray) -> dict[str, int]:
+        """`counts`, unless they would only repeat the number of `people`."""
+        return self.counts(people) if len(self.classes) > 1 else {}
+
     def scarcest(self, people: np.ndarray | None = None) -> tuple[int, str]:
         """The one of `counts` that limits the number of folds, and the words that follow it in a message."""
         name, count = min(self.counts(people).items(), key=lambda item: item[1])

@@ -78,7 +78,7 @@ class Sample:
     def summary(self) -> CohortSummary:
         """All that the report may say of them."""
         description = pd.DataFrame(self._description(), columns=["", *self.target.classes])
-        views, classes = self.view_counts(), list(self.target.classes)
+        views, classes = self.view_counts(), list(self.target.counts_beside_total(self.people))
         small = [self._has_small_cell(np.isin(range(len(self.target)), rows)) for rows in self.views.values()]
         views[classes] = views[classes].astype(str).mask(pd.Series(small), HIDDEN, axis=0)
         return CohortSummary(
@@ -99,7 +99,7 @@ class Sample:
     def _class_counts(self, parts: Mapping[str, np.ndarray], heading: str) -> pd.DataFrame:
         return pd.DataFrame(
             {heading: name, "subjects": len(np.unique(self.people[rows]))}
-            | self.target.rows(rows).counts(self.people[rows])
+            | self.target.rows(rows).counts_beside_total(self.people[rows])
             for name, rows in parts.items()
         )
 

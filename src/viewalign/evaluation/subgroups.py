@@ -25,7 +25,7 @@ def subgroup_metrics(predictions: pd.DataFrame, sample: Sample) -> dict[str, pd.
                 continue  # for a method that covers only some of the group
             size = part.person.nunique()
             estimates = scorer.estimates(part, Scored(trained=size / everyone[method], is_part=True))
-            figures = {"method": method, "group": level, "subjects": size} | target.counts(people)
+            figures = {"method": method, "group": level, "subjects": size} | target.counts_beside_total(people)
             for metric in scorer.headline:
                 mean, low, high = estimates.loc[metric]
                 figures |= {metric: mean, f"{metric} low": low, f"{metric} high": high}

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from viewalign.config.tasks import AnyTask, ClassesTask, TargetTask, TimeTask, TwoClassTask
 from viewalign.core.errors import InputError, listing
@@ -13,6 +14,8 @@ from viewalign.readers.subjects import Subjects
 from viewalign.readers.table import Table, value_key
 
 YES, NO = ("1", "yes", "y", "true"), ("0", "no", "n", "false")
+SUMMARY_ROWS = ("total", "grand total", "sum", "mean", "average", "median", "sd")  # as IDs
+USUAL_CODES = (-9999, -999, -99, -9, -4, -1, 99, 999, 9999)
 
 
 @dataclass(frozen=True)
@@ -81,8 +84,27 @@ def _numbers(table: Table, name: str, rows: np.ndarray) -> np.ndarray:
         raise table.error(
             f"{part.cells[column][row]!r} is a limit, and an outcome needs the value itself.", row, column
         )
+    summaries = part.ids.index[part.ids.map(value_key).isin(SUMMARY_ROWS) & numbers[column].notna()]
+    if len(summaries):
+        raise table.error(f"{part.ids[summaries[0]]!r} is a summary of the subjects. Remove this row.", summaries[0])
+    codes = _likely_codes(numbers[column])
+    if len(codes):
+        raise table.error(
+            f"{codes.iloc[0]:g} lies far from the other values, and looks like a code for 'unknown'. List it under "
+            f"`missing:` or, if it is a true value, write it as {codes.iloc[0]:g}.001.",
+            codes.index[0],
+            column,
+        )
     values[rows] = numbers[column]
     return values
+
+
+def _likely_codes(values: pd.Series) -> pd.Series:
+    """Those that are USUAL_CODES, and are far from all the others or are the only negative ones, with a gap to 0."""
+    usual = values.isin(USUAL_CODES)
+    low, high = values[~usual].min(), values[~usual].max()
+    is_far = (values < low - 2 * (high - low)) | (values > high + 2 * (high - low))
+    return values[usual & (is_far | ((values < 0) & (low > 1)))]
 
 
 def _follow_up(table: Table, task: TimeTask, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -28,21 +28,16 @@ def answer_table(tasks: Sequence[TaskSummary], external: Sequence[ExternalSummar
     alike = len({(*task.headline, *task.scored) for task in tasks}) == 1
     table = pd.concat(numbers).reset_index(names="metric")[["task", "method", "metric", "mean", "low", "high"]]
     title = f"The primary method: {tasks[0].primary}"
-    return Exhibit("answer", title, caption, table, shown=_side_by_side(shown) if alike else _listed(shown), prose=True)
+    cells = pd.DataFrame(shown if alike else _in_words(shown)).fillna("")
+    return Exhibit("answer", title, caption, table, shown=cells, prose=True)
 
 
-def _side_by_side(rows: Sequence[dict[str, str]]) -> pd.DataFrame:
-    return pd.DataFrame(rows).fillna("")
-
-
-def _listed(rows: Sequence[dict[str, str]]) -> pd.DataFrame:
-    """For tasks whose metrics or classes differ: one line a figure, with the task's name on its first."""
-    lines = [
-        (row["task"] if number == 0 else "", name, cell)
+def _in_words(rows: Sequence[dict[str, str]]) -> list[dict[str, str]]:
+    """For tasks whose metrics or classes differ, and so cannot share columns."""
+    return [
+        {"task": row["task"], "figures": "; ".join(f"{name} {cell}" for name, cell in row.items() if name != "task")}
         for row in rows
-        for number, (name, cell) in enumerate(list(row.items())[1:])
     ]
-    return pd.DataFrame(lines, columns=["task", "figure", "value"])
 
 
 def _cross_validated(task: TaskSummary) -> tuple[pd.DataFrame, dict[str, str]]:

@@ -23,11 +23,12 @@ def weight_exhibits(
     """
     if len(weights) > MOST_BARS:
         caption += f" The {MOST_BARS} largest are shown."
-    size = (4.6, 0.9 + min(len(weights), MOST_BARS) * max(0.22, 0.09 * (weights.shape[1] - 1)))
+    sets = weights.shape[1] - 1
+    size = (4.6, 0.8 + 0.12 * sets + min(len(weights), MOST_BARS) * max(0.22, 0.09 * sets))
     exhibits = [Exhibit(name, title, caption, weights, _draw_bars, size)]
     if atlas:
         on_brain = "The same weights, seen through the brain: each line of sight shows its largest."
-        size = (6.2, 2.1 * (weights.shape[1] - 1))
+        size = (6.2, 2.1 * sets)
         exhibits.append(
             Exhibit(
                 f"{name}.brain",
