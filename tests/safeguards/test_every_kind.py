@@ -60,12 +60,11 @@ def test_an_effect_of_age_alone_vanishes_when_age_is_regressed_out(kind):
     noise, _ = incomplete_cohort(450, shift=0)
     rng = np.random.default_rng(1)
     age = rng.normal(size=450)
-    # Whole numbers, from which subtracting a slope would write the age back in.
-    tables = as_frames(
-        (0.6 * noise + age[:, None]).round(), outcomes(0.8 * age + rng.normal(0, 0.6, 450)) | {"age": age}
-    )
+    # Subtracting a slope from a yes or a no writes the age into it, where trees can read it.
+    signs = np.heaviside(noise + 0.5 * age[:, None], 0)
+    tables = as_frames(signs, outcomes(0.8 * age + rng.normal(0, 0.6, 450)) | {"age": age})
     plain, adjusted = kind_study(kind, *tables), kind_study(kind, *tables, regress_out=["age"], **rivals(kind))
-    assert main_metric(plain)["mean"] > 0.15
+    assert main_metric(plain)["mean"] > 0.1
     assert max(main_metric(adjusted, method)["mean"] for method in rivals(kind)["methods"]) < 0.06
 
 
