@@ -1,4 +1,4 @@
-"""How often the 95% intervals of AUC, SEN and SPE hold the truth, over many simulated studies.
+"""How often the 95% intervals of AUC, BAC, SEN and SPE hold the truth, over many simulated studies.
 
 python benchmarks/intervals.py [STUDIES] [METHOD ...]
 
@@ -27,7 +27,7 @@ from viewalign.evaluation.scorers.base import Scored
 from viewalign.evaluation.statistics import corrected_test
 from viewalign.models.own import OwnEstimator
 
-SCORER, METRICS = TwoClassScorer(), ["AUC", "SEN", "SPE"]
+SCORER, METRICS = TwoClassScorer(), ["AUC", "BAC", "SEN", "SPE"]
 FOLDS, FEATURES, NEW_SUBJECTS = 5, 12, 400
 METHODS = {
     "logistic": ElasticNetLogistic(l1_ratio=0),

@@ -10,6 +10,7 @@ from viewalign.evaluation.intervals import UNDEFINED, Bounded, effective_size, s
 # The threshold is learnt too, mostly from the smaller class. This much of that class's binomial variance passes into
 # every share of right calls, as fitted to simulations.
 THRESHOLD_NOISE = 0.1
+BORDER_NOISE = 0.6  # the same for one of several classes, which has a border with each of the others
 LEAST_LASTING = 0.5
 
 
@@ -20,10 +21,14 @@ def shares_right(rows: pd.DataFrame, parts: Mapping[str, pd.Series]) -> dict[str
 
 
 def bounded_shares_right(
-    rows: pd.DataFrame, parts: Mapping[str, pd.Series], trained: float, by_call: Collection[str] = ()
+    rows: pd.DataFrame,
+    parts: Mapping[str, pd.Series],
+    trained: float,
+    by_call: Collection[str] = (),
+    noise: float = THRESHOLD_NOISE,
 ) -> dict[str, Bounded]:
     """As `shares_right`, with intervals. The parts named in `by_call` have other members in each repeat."""
-    of_the_threshold = THRESHOLD_NOISE * trained / rows.groupby("y_true").person.nunique().min()
+    of_the_threshold = noise * trained / rows.groupby("y_true").person.nunique().min()
     return {name: _share_right(rows[mask], of_the_threshold, name not in by_call) for name, mask in parts.items()}
 
 

@@ -13,7 +13,7 @@ from viewalign.evaluation.results import Reliability
 from viewalign.evaluation.scorers.auc import auc, blockwise_auc
 from viewalign.evaluation.scorers.base import Scored, Scorer, mean_where_defined
 from viewalign.evaluation.scorers.calibration import reliability
-from viewalign.evaluation.scorers.calls import bounded_shares_right, shares_right
+from viewalign.evaluation.scorers.calls import BORDER_NOISE, bounded_shares_right, shares_right
 
 
 class ClassesScorer(Scorer):
@@ -56,7 +56,7 @@ class ClassesScorer(Scorer):
 
     def pooled_metrics(self, rows: pd.DataFrame) -> dict[str, float]:
         """Those of the calls, and the Brier score."""
-        found = shares_right(rows, self._parts(rows))
+        found = shares_right(rows, {"ACC": rows.y_true.notna()} | self._members(rows))
         return found | {"BAC": pd.Series(found)[self._sensitivities].mean(), "Brier": self.losses(rows)["Brier"].mean()}
 
     def losses(self, rows: pd.DataFrame) -> dict[str, pd.Series]:
@@ -65,7 +65,8 @@ class ClassesScorer(Scorer):
 
     def bounded(self, rows: pd.DataFrame, scored: Scored) -> dict[str, Bounded]:
         """A mean is over the classes that have a figure."""
-        found, blocks = bounded_shares_right(rows, self._parts(rows), scored.trained), scored.blocks(rows)
+        found, blocks = bounded_shares_right(rows, {"ACC": rows.y_true.notna()}, scored.trained), scored.blocks(rows)
+        found |= bounded_shares_right(rows, self._members(rows), scored.trained, noise=BORDER_NOISE)
         for name, among, y, scores in self._two_sided(rows, with_pairs=not scored.is_part):
             two_classes = rows.assign(y_true=y, score=scores)[among]
             found[name] = blockwise_auc(two_classes, blocks[among], scored.is_part, scored.trained)
@@ -92,9 +93,8 @@ class ClassesScorer(Scorer):
     def _indicators(self, rows: pd.DataFrame) -> np.ndarray:
         return (rows.y_true.to_numpy(str)[:, None] == self._names).astype(int)
 
-    def _parts(self, rows: pd.DataFrame) -> dict[str, pd.Series]:
-        by_class = {metric: rows.y_true == name for metric, name in zip(self._sensitivities, self._names, strict=True)}
-        return {"ACC": rows.y_true.notna()} | by_class
+    def _members(self, rows: pd.DataFrame) -> dict[str, pd.Series]:
+        return {metric: rows.y_true == name for metric, name in zip(self._sensitivities, self._names, strict=True)}
 
     def _two_sided(
         self, rows: pd.DataFrame, with_pairs: bool
