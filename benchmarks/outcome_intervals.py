@@ -51,7 +51,7 @@ def held_out(cohort, target, folds):
 
 
 def one_study(kind, n, correlation, seed):
-    rng = np.random.default_rng([seed, n, round(100 * correlation)])
+    rng = np.random.default_rng([1, seed, n, round(100 * correlation)])
     (cohort, target), (new, new_target) = (simulate(kind, size, correlation, rng) for size in (n, NEW_SUBJECTS))
     scorer, folds = scorer_for(target), draw_folds(target.strata, FOLDS, [seed])
     table, models = held_out(cohort, target, folds)

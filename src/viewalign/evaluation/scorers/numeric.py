@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import brentq
 
 from viewalign.core.disclosure import binned
 from viewalign.core.prediction import Prediction
@@ -21,6 +22,8 @@ from viewalign.evaluation.intervals import (
 )
 from viewalign.evaluation.scorers.base import FOLD, Scored, Scorer
 from viewalign.evaluation.statistics import corrected_test, folds_per_repeat
+
+R2_INFLATION = 0.5  # beyond the AUC's, as fitted to simulations
 
 
 class NumericScorer(Scorer):
@@ -112,6 +115,22 @@ def _r2(rows: pd.DataFrame, scored: Scored) -> Bounded:
     if not missed:
         return 1.0, 1.0, 1.0
     unexplained = missed / variance
-    inflated = max(inflation(min(unexplained, 1), rows.repeat.nunique(), scored.trained), 1)
+    inflated = inflation(min(unexplained, 1), rows.repeat.nunique(), scored.trained) + R2_INFLATION * scored.trained
     margin = log_margin(rows, errors**2 / missed - deviations**2 / variance, inflated)
-    return 1 - unexplained, 1 - unexplained * np.exp(margin), 1 - unexplained * np.exp(-margin)
+    high = max(1 - unexplained * np.exp(-margin), _least_high(unexplained, scored.trained / rows.person.nunique()))
+    return 1 - unexplained, 1 - unexplained * np.exp(margin), high
+
+
+def _least_high(unexplained: float, per_person: float) -> float:
+    """A model that by chance learnt nothing gives all the mean, so its errors show no doubt. This bound allows for it.
+
+    It is the score bound under normal theory, by which log(1 - R2) has the variance 4 R2 / n.
+    """
+    if not per_person:
+        return -np.inf
+
+    def beyond(log_ratio: float) -> float:
+        return log_ratio - Z * np.sqrt(4 * (1 - left * np.exp(-log_ratio)) * per_person)
+
+    left = min(unexplained, 1 - 1e-9)
+    return 1 - left * np.exp(-brentq(beyond, 0, 3 * Z))
