@@ -14,7 +14,7 @@ from viewalign.preprocessing.scaling import Scaling
 class ElasticNetLogistic(Classifier):
     """Elastic-net logistic regression on z-scores, with the mean for what is missing.
 
-    All classes weigh the same. Its `fit` takes two; `run_study` gives it several.
+    Both classes weigh the same. Its `fit` takes two; `run_study` gives it several.
 
     Parameters
     ----------
@@ -54,10 +54,11 @@ class ElasticNetLogistic(Classifier):
         """As `Method.train`. For several classes, the model is multinomial."""
         if not isinstance(target, Classes):
             return super().train(X, target, cohort)
-        self._fit(X, target.values)
+        # Calibration evens out the classes. With weights, the multinomial solver can fail to converge.
+        self._fit(X, target.values, class_weight=None)
         return RawScores(lambda new: by_class(self._score(new)))
 
-    def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
+    def _fit(self, X: np.ndarray, y: np.ndarray, class_weight: str | None = "balanced") -> None:
         self.scaling_ = Scaling.fit(X)
         self.model_ = LogisticRegression(
             C=self.C,
@@ -65,7 +66,7 @@ class ElasticNetLogistic(Classifier):
             solver="saga" if self.l1_ratio else "lbfgs",
             tol=1e-3 if self.l1_ratio else 1e-5,
             max_iter=5000,
-            class_weight="balanced",
+            class_weight=class_weight,
             random_state=self.random_state,
         ).fit(self.scaling_.filled(X), y)
 
