@@ -16,6 +16,7 @@ from viewalign.evaluation.scorers.calibration import reliability
 from viewalign.evaluation.scorers.calls import bounded_shares_right, shares_right
 
 FALSE_POSITIVE_RATES = np.linspace(0, 1, 101)
+SHARED_LUCK = 0.5  # in cross-validation, how SEN and SPE are taken to go together, as fitted to simulations
 
 
 class TwoClassScorer(Scorer):
@@ -55,7 +56,9 @@ class TwoClassScorer(Scorer):
         """Score intervals, from the numbers of people."""
         found = bounded_shares_right(rows, _parts(rows), scored.trained, by_call=("PPV", "NPV"))
         area = blockwise_auc(rows, scored.blocks(rows), scored.is_part, scored.trained)
-        return found | {"BAC": mean_of([found["SEN"], found["SPE"]]), "AUC": area}
+        together = SHARED_LUCK * scored.trained
+        balanced = mean_of([found["SEN"], found["SPE"]], np.array([[1, together], [together, 1]]))
+        return found | {"BAC": balanced, "AUC": area}
 
     def curves(self, rows: pd.DataFrame) -> dict[str, pd.Series]:
         """The ROC curve of all the held-out scores together, which passes through the reported operating point."""
