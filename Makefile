@@ -14,8 +14,9 @@ run: $(VENV)/base
 
 imaging: $(RAW)/ready
 
+# In their own order, the long workflow tests start early, and short ones fill the end.
 test: $(VENV)/dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 # All but the first show that the rest of a study works with this environment's older NumPy.
 test-raw: $(RAW)/ready

@@ -37,6 +37,7 @@ def folder(tmp_path_factory):
         config,
         tasks={"AD_vs_NC": TASKS["two_classes"]} | {kind: TASKS[kind] for kind in NEW_KINDS},
         min_view_size=10,
+        controls=False,
         methods=["vahl_plus", "vahl", OWN],
         covariates=["age"],
         regress_out=["age"],
