@@ -94,7 +94,7 @@ def test_a_model_keeps_the_whole_recipe(study, tmp_path, modalities, settings, c
     config.write_text((study / "config.yaml").read_text())
     edit_config(config, modalities=modalities, **settings)
     plans = make_plan(config).cohort.images
-    stored = {name: image_recipe(images, "", 1) for name, images in plans.items()}
+    stored = {name: image_recipe(images, 0, 1) for name, images in plans.items()}
     assert Scanner(stored, {}, tmp_path).recipes == {name: images.recipe for name, images in plans.items()}
     assert len(plans["PET"].feature_names) == count
 

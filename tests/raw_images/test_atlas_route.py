@@ -86,10 +86,10 @@ def test_predict_scores_raw_scans_as_it_does_the_studys_features_of_them(study):
     ids, y = np.array([f"S{number}" for number in range(40)]), np.arange(40) % 2
     inputs, training = {}, {}
     for name, images in make_plan(folder / "config.yaml").cohort.images.items():
-        inputs[name] = image_recipe(images, "", RESOLUTION)
+        inputs[name] = image_recipe(images, 0, RESOLUTION)
         values = features(folder, name).loc["whole"].to_numpy() * rng.normal(1 + 0.03 * y[:, None], 0.1, (40, 90))
         training[name] = Features(ids, np.array(images.feature_names), values)
-    description = Description("task", ["NC", "AD"], "subject_id", inputs, {}, True)
+    description = Description("task", TwoClasses.kind, ["NC", "AD"], (), "subject_id", inputs, {}, True)
     model = Model(TrainingJob(description, VAHLPlus(), Cohort(ids), TwoClasses(y), {}).run(training)[0])
 
     (new := folder / "new").mkdir()
