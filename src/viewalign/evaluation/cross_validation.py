@@ -131,13 +131,19 @@ def _search(experiment: Experiment, visible: dict[int, Target], split: Split, ca
 def _tuning(experiment: Experiment, answers: Sequence[Target], scores: Sequence[np.ndarray]) -> np.ndarray:
     tuning = experiment.tuning_score(answers, scores)
     # Ranking nobody scores exactly chance, which would beat any honest point that is unlucky.
-    flat = np.any([[len(point) > 1 and is_flat(point) for point in part] for part in scores], axis=0)
+    flat = np.any([_flat_fits(part) & (part.shape[1] > 1) for part in scores], axis=0)
     return tuning if flat.all() else np.where(flat, np.nan, tuning)
 
 
 def is_flat(scores: np.ndarray) -> bool:
     """Whether a fit gave everyone the same `scores`, which have one row a subject."""
-    return bool(np.ptp(scores, axis=0).max() <= 1e-12 * np.abs(scores).max())
+    return bool(_flat_fits(scores[None])[0])
+
+
+def _flat_fits(scores: np.ndarray) -> np.ndarray:
+    """`is_flat` for each fit along the first axis, as R-GEP's grids have thousands."""
+    by_column = scores.reshape(*scores.shape[:2], -1)
+    return np.ptp(by_column, axis=1).max(axis=1) <= 1e-12 * np.abs(by_column).max(axis=(1, 2))
 
 
 def _inner_trials(experiment: Experiment, known: Target, split: Split, fold: int) -> list[tuple[Trial, Target]]:

@@ -61,7 +61,8 @@ def _bands(target: Target, unwanted: np.ndarray) -> np.ndarray:
     if target.kind in CATEGORICAL:
         expected = propensities(unwanted, target.strata)[:, 1:]
     else:
-        y = response(target) / response(target).std()
+        y = response(target)
+        y = y / y.std()
         expected = y - unexplained(y, unwanted)
     count = max(PROPENSITY_BANDS + 1 - expected.shape[1], 2)
     cuts = np.linspace(0, 1, count + 1)[1:-1]

@@ -7,7 +7,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostin
 
 from viewalign.core.cohort import Cohort
 from viewalign.core.survival import expected_events
-from viewalign.core.target import EVERY_KIND, Classes, Numeric, Target, TimeToEvent
+from viewalign.core.target import EVERY_KIND, Classes, Numeric, Target, TimeToEvent, TwoClasses
 from viewalign.models.base import Classifier, Predictor, RawScores
 from viewalign.models.layout import Modalities
 from viewalign.models.rivals.linear import by_class, confounders_hazard
@@ -59,6 +59,8 @@ class Boosting(Classifier):
 
     def train(self, X: np.ndarray, target: Target, cohort: Cohort) -> Predictor:
         """As `Method.train`. Of a measurement or a hazard, it learns what any confounders leave."""
+        if isinstance(target, TwoClasses):
+            return super().train(X, target, cohort)
         self.scaling_ = Scaling.fit(X)
         Z, settings = self._usable(X), self._settings(len(X))
         if isinstance(target, Classes):
@@ -70,14 +72,13 @@ class Boosting(Classifier):
             y = (unexplained(target.values, cohort.unwanted) - centre) / spread
             trees = HistGradientBoostingRegressor(**settings).fit(Z, y)
             return RawScores(lambda new: centre + spread * trees.predict(self._usable(new)))
-        if isinstance(target, TimeToEvent):
-            # Given the baseline hazard, Cox's likelihood is that of Poisson counts (LeBlanc and Crowley 1992).
-            exposure = expected_events(target, confounders_hazard(cohort.unwanted, target))
-            at_risk = exposure > 0
-            trees = HistGradientBoostingRegressor(loss="poisson", l2_regularization=1, **settings)
-            trees.fit(Z[at_risk], target.event[at_risk] / exposure[at_risk], exposure[at_risk])
-            return RawScores(lambda new: np.log(trees.predict(self._usable(new))))
-        return super().train(X, target, cohort)
+        assert isinstance(target, TimeToEvent)
+        # Given the baseline hazard, Cox's likelihood is that of Poisson counts (LeBlanc and Crowley 1992).
+        exposure = expected_events(target, confounders_hazard(cohort.unwanted, target))
+        at_risk = exposure > 0
+        trees = HistGradientBoostingRegressor(loss="poisson", l2_regularization=1, **settings)
+        trees.fit(Z[at_risk], target.event[at_risk] / exposure[at_risk], exposure[at_risk])
+        return RawScores(lambda new: np.log(trees.predict(self._usable(new))))
 
     def _settings(self, n_subjects: int) -> dict[str, Any]:
         return {

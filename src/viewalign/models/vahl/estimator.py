@@ -165,11 +165,7 @@ class VAHL(HypergraphMethod):
 
 def _against_the_rest(target: Target) -> list[np.ndarray]:
     """The labels of each two-class problem that the `target` calls for."""
-    return (
-        [target.values == number for number in range(len(target.names))]
-        if isinstance(target, Classes)
-        else [target.values]
-    )
+    return list(target.classes.values()) if isinstance(target, Classes) else [target.values]
 
 
 def _next_for(target: Target, predictions: Iterator[Prediction]) -> Prediction:
