@@ -21,6 +21,7 @@ SECTIONS = {
     "TimeTask": "A task that predicts the time to an event",
     "OwnMethod": "Your own estimator in `methods`",
     "Harmonize": "`harmonize`",
+    "Thresholds": "`thresholds`",
     "Evaluation": "`evaluation`",
     "HypergraphSettings": "`hypergraph`",
     "Spectral": "`spectral`",

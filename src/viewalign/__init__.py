@@ -7,8 +7,8 @@ from typing import Any
 HOMES = {
     "run_study": "api",
     "Results": "results",
-    "load_model": "prediction.model",
-    "Model": "prediction.model",
+    "load_model": "model",
+    "Model": "model",
     "InputError": "core.errors",
     "VAHLPlus": "models.plus.estimator",
     "VAHL": "models.vahl.estimator",

@@ -13,12 +13,14 @@ from viewalign.core.features import Features
 from viewalign.core.notes import Note, announce
 from viewalign.core.progress import progress
 from viewalign.evaluation.results import Run, Shuffles
+from viewalign.model import Model
 from viewalign.plan.in_memory import plan_in_memory
 from viewalign.plan.outline import outline
 from viewalign.plan.spectral import SpectralPlan
 from viewalign.plan.study import Plan
 from viewalign.plan.work import MethodWork, list_work
-from viewalign.prediction.model import Model
+from viewalign.prediction.provenance import provenance_of
+from viewalign.report.cautions import cautions
 from viewalign.report.page import Findings
 from viewalign.results import Results
 from viewalign.spectral.results import SpectralSummary
@@ -68,7 +70,9 @@ def _carry_out(plan: Plan, n_jobs: int | None) -> Results:
     runs, shuffles = _cross_validate(work.methods, features, n_jobs)
     refits = _run_all([partial(job.run, features) for job in work.refits], "rounds of refits", n_jobs)
     tables, summary = work.statistics.run(runs, shuffles, refits, features)
-    trained = _run_all([partial(job.run, features) for job in work.trainings], "final models", n_jobs)
+    trainings = [(job, summary.of(job.description.task)) for job in work.trainings]
+    fits = [partial(job.run, features, provenance_of(task, cautions(task, []))) for job, task in trainings]
+    trained = _run_all(fits, "final models", n_jobs)
     models = {frozen.description.task: frozen for frozen, _ in trained}
     validated = {}
     if plan.external:

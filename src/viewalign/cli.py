@@ -101,6 +101,16 @@ def _by_modality(_: click.Context, option: click.Parameter, pairs: tuple[str, ..
     return named
 
 
+def _prevalence(_: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> float | dict[str, float] | None:
+    try:
+        shares = {name: float(share) for name, _, share in (text.rpartition("=") for text in texts)}
+    except ValueError:
+        shares = {}
+    if len(shares) < len(texts):
+        raise click.BadParameter("expected one share such as 0.15, or CLASS=SHARE once for each class.", param=option)
+    return shares[""] if list(shares) == [""] else shares or None
+
+
 @main.command()
 @click.argument("model", type=FILE)
 @click.option(
@@ -112,25 +122,73 @@ def _by_modality(_: click.Context, option: click.Parameter, pairs: tuple[str, ..
 @click.option(
     "--subjects", type=FILE, help="A table of any covariates, sites or intracranial volumes that the model needs."
 )
-@click.option("--out", type=FILE, required=True, help="The TSV to write.")
-@click.option("--force", is_flag=True, help="Overwrite OUT even if it is not an earlier output of this command.")
+@click.option(
+    "--prevalence",
+    multiple=True,
+    metavar="SHARE",
+    callback=_prevalence,
+    help="The share of cases, such as 0.15, to give probabilities for. With several classes, CLASS=SHARE for each.",
+)
+@click.option("--out", type=FILE, help="The TSV to write, with one row a subject.")
+@click.option("--contributions", type=FILE, help="A TSV to write, with each value's part in each score.")
+@click.option("--pages", type=FOLDER, help="A folder in which to write one printable page a subject.")
+@click.option("--force", is_flag=True, help="Overwrite files even if they are not earlier outputs of this command.")
 def predict(
-    model: Path, tables: dict[str, Path], images: dict[str, Path], subjects: Path | None, out: Path, force: bool
+    model: Path,
+    tables: dict[str, Path],
+    images: dict[str, Path],
+    subjects: Path | None,
+    prevalence: float | dict[str, float] | None,
+    out: Path | None,
+    contributions: Path | None,
+    pages: Path | None,
+    force: bool,
 ) -> None:
     """Score new subjects, with whichever modalities each one has."""
     from viewalign.core.files import write_tsv
     from viewalign.core.progress import show_progress
+    from viewalign.prediction.card import model_card
     from viewalign.prediction.model_file import read_model
-    from viewalign.prediction.output import check_output
+    from viewalign.prediction.output import check_outputs
     from viewalign.prediction.predict import predict
+    from viewalign.prediction.sheets import contribution_table, subject_sheets
 
-    check_output(out, [path for path in (model, subjects, *tables.values()) if path], force)
+    if not (out or contributions or pages):
+        raise click.UsageError("Say what to write: give --out, --pages or --contributions.")
+    inputs = [path for path in (model, subjects, *tables.values()) if path]
+    check_outputs({"--out": out, "--contributions": contributions}, inputs, force)
     show_progress()
-    table, notes = predict(read_model(model), tables, images, subjects)
-    write_tsv(table, out)
+    frozen = read_model(model)
+    found, notes = predict(frozen, tables, images, subjects, prevalence)
     for note in notes:
         click.echo(f"Note: {note}", err=True)
-    click.echo(f"Wrote {len(table)} subjects to {out}.")
+    if out:
+        write_tsv(found.table, out)
+        click.echo(f"Wrote {len(found.table)} subjects to {out}.")
+    if contributions:
+        write_tsv(contribution_table(frozen, found), contributions)
+        click.echo(f"Wrote the contributions to {contributions}.")
+    if pages:
+        from viewalign.report.subject_page import write_pages
+
+        write_pages(model_card(frozen), found.table.subject_id.tolist(), subject_sheets(frozen, found), pages, force)
+        click.echo(f"Wrote {len(found.table)} pages to {pages}.")
+
+
+@main.command()
+@click.argument("model", type=FILE)
+@click.option("--templates", type=FOLDER, help="A folder in which to write a blank table for each modality.")
+def describe(model: Path, templates: Path | None) -> None:
+    """Print a model's card: its task, cohort, held-out results, limits and inputs."""
+    from viewalign.prediction.card import model_card, write_templates
+    from viewalign.prediction.model_file import read_model
+    from viewalign.report.card import card_text
+
+    frozen = read_model(model)
+    written = write_templates(frozen.description, templates) if templates else []
+    click.echo(card_text(model_card(frozen)))
+    for path in written:
+        click.echo(f"Wrote {path}.", err=True)
 
 
 @main.command()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from viewalign.prediction.model import Model
+from viewalign.model import Model
 from viewalign.report.html import render
 from viewalign.report.page import Findings, write_report
 

@@ -12,7 +12,7 @@ from support import NEW_KINDS, TASKS, as_frames, graded_cohort, kind_study, main
 from viewalign import load_model
 from viewalign.core.errors import InputError
 from viewalign.core.files import write_tsv
-from viewalign.prediction.output import check_output
+from viewalign.prediction.output import check_outputs
 
 SUBJECTS, MODALITIES = as_frames(*graded_cohort(150))
 THEIR_SUBJECTS, THEIR_MODALITIES = as_frames(*graded_cohort(400, seed=1), prefix="Q")
@@ -63,10 +63,10 @@ def test_a_stored_model_predicts_as_it_did_and_may_replace_its_own_output(result
     pd.testing.assert_frame_equal(found, results.external[kind][found.columns])
     assert found.columns[1 : len(ANSWERS[kind]) + 2].tolist() == [*ANSWERS[kind], "modalities"]
     write_tsv(found, tmp_path / "scores.tsv")
-    check_output(tmp_path / "scores.tsv", [], force=False)
+    check_outputs({"--out": tmp_path / "scores.tsv"}, [], force=False)
     write_tsv(results.external[kind], tmp_path / "scores.tsv")
     with pytest.raises(InputError, match="not an earlier output"):
-        check_output(tmp_path / "scores.tsv", [], force=False)
+        check_outputs({"--out": tmp_path / "scores.tsv"}, [], force=False)
 
 
 @pytest.mark.parametrize("kind", NEW_KINDS)

@@ -29,15 +29,15 @@ def test_slopes_and_left_out_scores_are_those_of_refitting_scikit_learns_ridge(w
     rng, parts = np.random.default_rng(0), np.arange(40) // size_of_a_part
     X = rng.normal(size=(40, width)) + rng.normal(size=(40, 1))
     X, y = X - X.mean(axis=0), X[:, 0] + rng.normal(size=40)
-    slopes, left_out = ridge(X, observations(y, parts=parts), 7.0)
-    np.testing.assert_allclose(slopes[:, 0], Ridge(7).fit(X, y).coef_, atol=1e-9)
+    fit = ridge(X, observations(y, parts=parts), 7.0)
+    np.testing.assert_allclose(fit.slopes[:, 0], Ridge(7).fit(X, y).coef_, atol=1e-9)
 
     class NoIntercept(Ridge):
         def predict(self, X):
             return X @ self.coef_
 
     expected = cross_val_predict(NoIntercept(7), X, y, groups=parts, cv=LeaveOneGroupOut())
-    np.testing.assert_allclose(left_out[:, 0], expected, atol=1e-6)
+    np.testing.assert_allclose(fit.left_out[:, 0], expected, atol=1e-6)
 
 
 def test_fixed_effects_are_fitted_with_no_penalty_and_left_out_of_the_slopes():
@@ -45,7 +45,7 @@ def test_fixed_effects_are_fitted_with_no_penalty_and_left_out_of_the_slopes():
     pattern = (np.arange(80) < 30).astype(float)[:, None]
     X = rng.normal(size=(80, 5)) + 2 * pattern
     y = X[:, 0] + 3 * pattern[:, 0] + rng.normal(size=80)
-    slopes, _ = ridge(X - X.mean(axis=0), observations(y, pattern), 20.0)
+    slopes = ridge(X - X.mean(axis=0), observations(y, pattern), 20.0).slopes
     # A column that is scaled up this far is in effect not penalised.
     np.testing.assert_allclose(slopes[:, 0], Ridge(20).fit(np.hstack([X, 1e5 * pattern]), y).coef_[:-1], atol=1e-6)
 
@@ -71,7 +71,7 @@ def test_a_missing_modality_gets_about_its_expected_value():
     covariance = np.array([[1, 0.3, 0.7], [0.3, 1, 0], [0.7, 0, 1]])
     X, has = rng.multivariate_normal(np.zeros(3), covariance, 4000), np.ones((4000, 2), bool)
     has[::2, 1], X[::2, 2] = False, 0
-    completed = Completion.fit(X, has, modality).apply(X, has, modality)
+    completed = Completion.fit(X, has, modality, X[1:99:2]).apply(X, has, modality)
     expected = X[::2, :2] @ np.linalg.solve(covariance[:2, :2], covariance[:2, 2])
     assert np.abs(completed[::2, 2] - expected).mean() < 0.04
     np.testing.assert_array_equal(completed[1::2], X[1::2])
@@ -86,7 +86,7 @@ def test_one_feature_among_many_stands_out_and_noise_does_not():
 
 
 def test_a_rare_sign_lies_no_further_out_than_a_common_one():
-    X = np.column_stack([np.arange(200) < 2, np.arange(200) < 100, np.arange(200) ** 3]).astype(float)
+    X = np.column_stack([np.arange(200) < 5, np.arange(200) < 100, np.arange(200) ** 3]).astype(float)
     scores = Ranks.fit(X).apply(X)
     assert [*np.ptp(scores[:, :2], axis=0), scores[:, 2].std()] == pytest.approx([2, 2, 1], abs=0.01)
 

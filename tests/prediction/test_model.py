@@ -12,9 +12,9 @@ from support import quick_study, study_frames
 from viewalign import InputError, VAHLPlus, load_model
 from viewalign.core.cohort import Cohort
 from viewalign.core.target import TwoClasses
-from viewalign.models.plus import branch, candidates
+from viewalign.models.plus import candidates, centres
+from viewalign.prediction import norms
 from viewalign.prediction.parts import PARTS
-from viewalign.preprocessing import ranks
 
 
 @pytest.fixture(scope="module")
@@ -71,8 +71,8 @@ def test_its_file_gives_the_same_scores_whatever_the_librarys_constants_become(f
     model.save(tmp_path / "model.npz")
     expected = model.predict(new, subjects)
     monkeypatch.setattr(candidates, "RATES", {})
-    monkeypatch.setattr(branch, "MOST_LANDMARKS", 7)
-    monkeypatch.setattr(ranks, "FAR", 0.1)
+    monkeypatch.setattr(centres, "MOST_LANDMARKS", 7)
+    monkeypatch.setattr(norms, "VALUE_MARGIN", 0.1)
     pd.testing.assert_frame_equal(load_model(tmp_path / "model.npz").predict(new, subjects), expected)
 
 

@@ -89,8 +89,8 @@ def test_predict_scores_raw_scans_as_it_does_the_studys_features_of_them(study):
         inputs[name] = image_recipe(images, 0, RESOLUTION)
         values = features(folder, name).loc["whole"].to_numpy() * rng.normal(1 + 0.03 * y[:, None], 0.1, (40, 90))
         training[name] = Features(ids, np.array(images.feature_names), values)
-    description = Description("task", TwoClasses.kind, ["NC", "AD"], (), "subject_id", inputs, {}, True)
-    model = Model(TrainingJob(description, VAHLPlus(), Cohort(ids), TwoClasses(y), {}).run(training)[0])
+    description = Description("task", TwoClasses.kind, ["NC", "AD"], (), [], "subject_id", inputs, {}, True)
+    model = Model(TrainingJob(description, VAHLPlus(), Cohort(ids), TwoClasses(y), {}).run(training, None)[0])
 
     (new := folder / "new").mkdir()
     for kind in ("T1w", "pet"):

@@ -64,7 +64,7 @@ def test_later_visits_of_training_subjects_are_warned_of():
 def test_a_predictive_value_from_two_calls_has_a_wide_interval():
     subjects, mri = second_cohort(60)
     cases = subjects.index[subjects.label == "AD"][:2]
-    metrics = validated(subjects, mri - 9 + 18 * mri.index.isin(cases)[:, None]).findings.external[0].metrics
+    metrics = validated(subjects, 0.1 * mri - 1 + 3 * mri.index.isin(cases)[:, None]).findings.external[0].metrics
     assert metrics.set_index("metric").loc["PPV"].tolist() == pytest.approx([1, 0.342, 1], abs=1e-3)
 
 

@@ -1,7 +1,8 @@
 rule final_model:
-    """One task's vahl_plus, fitted on all of its subjects, for `viewalign predict`."""
+    """One task's vahl_plus, fitted on all of its subjects, with its held-out results for the model card."""
     input:
         features=jobs.final_model.reads(paths.FEATURES),
+        statistics=paths.STATISTICS,
     output:
         model=paths.MODEL,
         weights=paths.MODEL_WEIGHTS,

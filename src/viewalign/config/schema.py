@@ -13,7 +13,7 @@ from viewalign.config.methods import MethodChoice
 from viewalign.config.spectral import Spectral
 from viewalign.config.tables import SubjectsTable, TableModality
 from viewalign.config.tasks import Task
-from viewalign.core.defaults import BETAS, MEMBER_THRESHOLD, MIN_VIEW_SIZE, NEIGHBOURS
+from viewalign.core.defaults import BETAS, MEMBER_THRESHOLD, MIN_VIEW_SIZE, NEIGHBOURS, SENSITIVITY, SPECIFICITY
 
 
 def _modality_form(given: Any) -> str:
@@ -70,6 +70,15 @@ class HypergraphSettings(Section):
     """The hyperedges' sizes in vahl_euclidean."""
 
 
+class Thresholds(Section):
+    """What the two thresholds of vahl_plus aim at, in a task of two classes."""
+
+    sensitivity: float = Field(default=SENSITIVITY, ge=0.5, lt=1)
+    """The share of cases, such as 0.95, who should not be called negative."""
+    specificity: float = Field(default=SPECIFICITY, ge=0.5, lt=1)
+    """The share of controls who should not be called positive."""
+
+
 class External(Section):
     """A second cohort, on which the final models are validated."""
 
@@ -113,6 +122,7 @@ class Config(Section):
     """Labels, such as the controls', of the only subjects that `regress_out` and `harmonize` are fitted on."""
     subgroups: list[str] = Field(default=[])
     """Columns of the subjects table, such as sex and site, by which the report breaks results down."""
+    thresholds: Thresholds = Thresholds()
     grids: dict[str, dict[str, Several[float]]] = Field(default={})
     """For a method, the values to try for a setting, in place of the default ones."""
     hypergraph: HypergraphSettings = HypergraphSettings()

@@ -64,6 +64,11 @@ class Cohort:
         return Cohort(modalities=modalities, outsiders=None, **arrays)
 
     @property
+    def who(self) -> np.ndarray:
+        """For each row, something that only the rows of the same person share."""
+        return np.arange(len(self.subjects)) if self.people is None else self.people
+
+    @property
     def X(self) -> np.ndarray:
         """The modalities side by side, as the estimators take them."""
         return np.hstack(list(self.modalities.values()))

@@ -40,11 +40,24 @@ def pooled(levels: np.ndarray, people: np.ndarray, strata: np.ndarray | None = N
 
 def singles_out(values: np.ndarray, people: np.ndarray) -> bool:
     """Whether a column's mean, or its very name, would describe a few people: those who have it or who differ in it."""
+    return is_small(people[~np.isnan(values)]) or is_small(people[_unusual(values)])
+
+
+def rare_levels(columns: np.ndarray, people: np.ndarray) -> np.ndarray:
+    """Like `columns`: where only a few people differ from a column's usual value, a mask of their rows."""
+    rare = np.zeros(columns.shape, dtype=bool)
+    for number, values in enumerate(columns.T):
+        unusual = _unusual(values)
+        rare[:, number] = unusual & is_small(people[unusual])
+    return rare
+
+
+def _unusual(values: np.ndarray) -> np.ndarray:
     known = ~np.isnan(values)
     if not known.any():
-        return False
+        return known
     distinct, counts = np.unique(values[known], return_counts=True)
-    return is_small(people[known]) or is_small(people[known & (values != distinct[counts.argmax()])])
+    return known & (values != distinct[counts.argmax()])
 
 
 def shareable_columns(X: np.ndarray, people: np.ndarray) -> np.ndarray:

@@ -8,6 +8,8 @@ import numpy as np
 from viewalign.core.records import Array
 
 LEVEL = 0.95  # of every interval
+ZONES = ("negative", "intermediate", "positive")
+NO_TEST = "none"
 
 
 @dataclass(frozen=True)
@@ -39,12 +41,16 @@ class Prediction:
     probability : from a calibrated method: of the positive class, of each class, or of the event by each horizon.
     interval : the low and high bound of a measurement.
     trace : from a transductive solver.
+    zone : for two classes and two thresholds, a position in ZONES.
+    rehearsal : from a method that can choose a next test, when the report wants it.
     """
 
     scores: Array
     probability: Array | None = None
     interval: Array | None = None
     trace: SolverTrace | None = None
+    zone: Array | None = None
+    rehearsal: "Rehearsal | None" = None
 
     @property
     def ranking(self) -> np.ndarray:
@@ -53,8 +59,26 @@ class Prediction:
 
     def rows(self, kept: np.ndarray) -> "Prediction":
         """For the subjects that `kept` picks, by row numbers or as a mask."""
-        probability, interval = (None if part is None else part[kept] for part in (self.probability, self.interval))
-        return Prediction(self.scores[kept], probability, interval, self.trace)
+        parts = self.probability, self.interval, self.zone
+        probability, interval, zone = (None if part is None else part[kept] for part in parts)
+        return Prediction(self.scores[kept], probability, interval, self.trace, zone)
+
+
+@dataclass(frozen=True)
+class Rehearsal:
+    """The choice of a next test, tried on subjects whose other modalities were hidden.
+
+    Attributes
+    ----------
+    rows : the positions, among those who were scored, of the subjects who had something to hide.
+    before, after : their predictions without the test that was chosen for them, and with it.
+    gain : what was expected of that test.
+    """
+
+    rows: Array
+    before: Prediction
+    after: Prediction
+    gain: Array
 
 
 def mean_prediction(predictions: Sequence[Prediction]) -> Prediction:

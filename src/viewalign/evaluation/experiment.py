@@ -18,6 +18,8 @@ from viewalign.evaluation.cross_validation import Experiment, InnerScores
 from viewalign.models.base import HypergraphMethod, Method, Settings, Trial
 from viewalign.models.calibration import link_of_raw_scores
 from viewalign.models.pipeline import fit_pipeline, learning_rows, shares_preprocessing
+from viewalign.models.plus.model import PlusModel
+from viewalign.models.plus.next_test import rehearse
 from viewalign.models.vahl.hypergraph.incidence import Hypergraph
 from viewalign.preprocessing.confounding import can_be_told_apart
 from viewalign.preprocessing.steps import Preprocessing, preprocess_together
@@ -25,12 +27,16 @@ from viewalign.preprocessing.steps import Preprocessing, preprocess_together
 
 @dataclass(frozen=True)
 class MethodExperiment(Experiment):
-    """A `method` on a `cohort`. `grid` has the values to try for each setting, and `hypergraphs` any cached ones."""
+    """A `method` on a `cohort`. `grid` has the values to try for each setting, and `hypergraphs` any cached ones.
+
+    With some modalities `at_hand`, a method that can choose a next test rehearses that too.
+    """
 
     method: Method
     cohort: Cohort
     grid: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     hypergraphs: Mapping[View, Hypergraph] = field(default_factory=dict)
+    at_hand: Sequence[str] = ()
 
     @cached_property
     def points(self) -> list[Settings]:
@@ -81,7 +87,12 @@ class MethodExperiment(Experiment):
         training = self.cohort.rows(trial.training)
         if len(trial.grid) == 1 and not method.transductive:
             pipeline = fit_pipeline(method.at(trial.grid[0]), training, trial.target)
-            return [pipeline.predict(self.cohort.rows(trial.scored))]
+            scored = self.cohort.rows(trial.scored)
+            prediction = pipeline.predict(scored)
+            if trial.detailed and self.at_hand and isinstance(pipeline.estimator, PlusModel):
+                rehearsal = rehearse(pipeline.estimator, pipeline.preprocessing.apply(scored), self.at_hand)
+                prediction = replace(prediction, rehearsal=rehearsal)
+            return [prediction]
         X = Preprocessing.fit(training, trial.target.reference).apply(self.cohort)  # the grid's points share it
         return self._solve(method, X, [trial], {})[0]
 

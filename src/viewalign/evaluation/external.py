@@ -1,11 +1,14 @@
 """Metrics and calibration for subjects who were scored by one fixed model."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
 from viewalign.core.disclosure import FEWEST_SHOWN
 from viewalign.core.prediction import Prediction
 from viewalign.core.target import Target
+from viewalign.evaluation.decisions import decision_summary
 from viewalign.evaluation.intervals import mean_loss
 from viewalign.evaluation.results import ExternalSummary
 from viewalign.evaluation.scorers import scorer_for
@@ -13,17 +16,25 @@ from viewalign.evaluation.scorers.base import Scored
 
 
 def external_summary(
-    task: str, everyone: Target, people: np.ndarray, prediction: Prediction, table: pd.DataFrame, look_alike: bool
+    task: str,
+    everyone: Target,
+    people: np.ndarray,
+    prediction: Prediction,
+    table: pd.DataFrame,
+    problems: Mapping[str, np.ndarray],
+    look_alike: bool,
 ) -> ExternalSummary:
     """For a second cohort, whose rows are these `people` with the outcome `everyone`.
 
-    `table` is the model's `prediction` as users get it, and `look_alike` whether they look like the training subjects.
+    `table` is the model's `prediction` as users get it, `problems` has a mask for each kind that was found, and
+    `look_alike` is whether they look like the training subjects.
     """
     has_score = (table.modalities != "").to_numpy()
     target, scored, who = everyone.rows(has_score), table[has_score], people[has_score]
-    unscored, far_outside = len(set(people) - set(who)), len(set(who[scored.out_of_range == 1]))
+    unscored = len(set(people) - set(who))
+    doubted = {kind: len(set(people[mask])) for kind, mask in problems.items()}
     if target.scarcest(who)[0] < FEWEST_SHOWN:
-        return ExternalSummary(task, {}, unscored, far_outside, look_alike, None, {}, {})
+        return ExternalSummary(task, {}, unscored, doubted, look_alike, None, {}, {}, None)
     scorer = scorer_for(target)
     rows = pd.DataFrame(scorer.columns(target, prediction.rows(has_score))).assign(
         repeat=1, fold=1, subject_id=scored.subject_id.to_numpy(), person=who
@@ -35,9 +46,10 @@ def external_summary(
         task=task,
         counts=target.counts(who),
         unscored=unscored,
-        far_outside=far_outside,
+        doubted=doubted,
         look_alike=look_alike,
         metrics=metrics.reset_index(),
         calibration=scorer.calibration(rows),
         details=scorer.details(rows),
+        decisions=decision_summary(rows, trained=0),
     )

@@ -29,6 +29,7 @@ class Setup:
     cohort, target : the task's subjects and their outcome. Only a control's cohort has its features already.
     modalities : those whose features a job must be given.
     views : those whose hypergraphs a job must be given.
+    at_hand : as in `MethodExperiment`.
     """
 
     task: str
@@ -39,6 +40,7 @@ class Setup:
     target: Target
     modalities: Sequence[str]
     views: Sequence[View]
+    at_hand: Sequence[str]
 
     def experiment(
         self, features: Mapping[str, Features], hypergraphs: Sequence[Hypergraph], threads: int
@@ -46,7 +48,7 @@ class Setup:
         """`features` has at least `modalities`, and `hypergraphs` is in the order of `views`."""
         cohort = self.cohort.with_features({name: features[name] for name in self.modalities})
         cached = dict(zip(self.views, hypergraphs, strict=True))
-        return MethodExperiment(self.method.configured(n_jobs=threads), cohort, self.grid, cached)
+        return MethodExperiment(self.method.configured(n_jobs=threads), cohort, self.grid, cached, self.at_hand)
 
 
 @dataclass(frozen=True)

@@ -111,6 +111,33 @@ class Calibration:
 
 
 @dataclass(frozen=True)
+class Decisions:
+    """The `metrics` of two thresholds, the `counts` in each zone as a mean over repeats, and the `net_benefit`."""
+
+    metrics: Frame
+    counts: Frame
+    net_benefit: Frame
+
+
+@dataclass(frozen=True)
+class Testing:
+    """The choice of whom to test, on held-out subjects.
+
+    Attributes
+    ----------
+    at_hand, subjects : the modalities that were not hidden, and how many people had those and another.
+    metric, curve : what is measured; and by the share that is tested, its value and the share of its gain that is kept.
+    helps : whether testing everyone is shown to gain anything. If not, no share of that is given.
+    """
+
+    at_hand: list[str]
+    subjects: int
+    metric: str
+    curve: Frame
+    helps: bool
+
+
+@dataclass(frozen=True)
 class CompleteCases:
     """The `metrics`, on complete cases, of the methods `limited` to those and of `counterparts` that use everyone."""
 
@@ -179,6 +206,7 @@ class TaskSummary:
     subgroups : for each way to divide the subjects, every method's metrics within each part.
     within_sites : each method's main metric among subjects of one site; None if no column names the sites.
     run_times : CPU seconds an outer fold, by method.
+    decisions, testing : those of the method that is stored as a model.
     """
 
     name: str
@@ -203,6 +231,8 @@ class TaskSummary:
     complete_cases: CompleteCases | None
     calibration: Calibration | None
     solver: SolverSummary | None
+    decisions: Decisions | None
+    testing: Testing | None
 
     @property
     def methods(self) -> list[str]:
@@ -221,6 +251,10 @@ class StudySummary:
 
     tasks: list[TaskSummary]
 
+    def of(self, name: str) -> TaskSummary:
+        """That of the task with this `name`."""
+        return next(task for task in self.tasks if task.name == name)
+
 
 @dataclass(frozen=True)
 class ExternalSummary:
@@ -230,16 +264,17 @@ class ExternalSummary:
     ----------
     counts : the size of each class, among those that it scored.
     unscored : how many have no modality that it can use.
-    far_outside : how many of the scored lie far outside the training data.
+    doubted : for each kind of problem that `predict` finds, how many people have it.
     look_alike : whether they look like repeats of the training subjects.
-    metrics, calibration, details : None or empty, as `counts` is, if a class has too few people to be described.
+    metrics, calibration, details, decisions : None or empty, as `counts` is, if a class has too few people to show.
     """
 
     task: str
     counts: dict[str, int]
     unscored: int
-    far_outside: int
+    doubted: dict[str, int]
     look_alike: bool
     metrics: Frame | None
     calibration: dict[str, Reliability]
     details: dict[str, Frame]
+    decisions: Decisions | None

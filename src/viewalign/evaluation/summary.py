@@ -6,11 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from viewalign.core.defaults import STORED_METHOD
 from viewalign.core.features import Features
 from viewalign.evaluation.added_value import added_value
 from viewalign.evaluation.comparison import compare, shared
+from viewalign.evaluation.decisions import decision_summary
 from viewalign.evaluation.diagnostics import calibration_summary, solver_summary
 from viewalign.evaluation.doubts import find_doubts
+from viewalign.evaluation.next_test import testing_summary
 from viewalign.evaluation.results import (
     CompleteCases,
     PermutationTest,
@@ -31,12 +34,16 @@ COUNTERPARTS = ("vahl", "zero")  # of vahl_complete and svm, trained on everyone
 
 @dataclass(frozen=True)
 class StatisticsJob:
-    """Each task's `samples`, the `modalities`, and the methods that use only `complete_cases` or are `controls`."""
+    """Each task's `samples`, the `modalities`, and the methods that use only `complete_cases` or are `controls`.
+
+    `at_hand` has each task's modalities that a next test is chosen from.
+    """
 
     samples: dict[str, Sample]
     modalities: Sequence[str]
     complete_cases: Sequence[str]
     controls: Sequence[str]
+    at_hand: dict[str, list[str]]
 
     def run(
         self,
@@ -53,7 +60,7 @@ class StatisticsJob:
             permuted = [value for batch in shuffles if batch.task == name for value in batch.values]
             added = added_value([each for each in refits if each.task == name])
             summary = self._summarise(own, sample.with_design(table), permuted, added, features)
-            predictions.append(table.drop(columns="probability", errors="ignore"))  # few methods have one
+            predictions.append(table.drop(columns=["probability", "zone"], errors="ignore"))  # few methods have them
             for method, rows in table.groupby("method", sort=False):
                 found = scorer.by_fold(rows)
                 if method in summary.doubts.failed:
@@ -116,6 +123,8 @@ class StatisticsJob:
                 sound[~sound.method.isin(self.controls) | (sound.method == primary)], scorer
             ),
             solver=solver_summary(runs, scorer.main_metric),
+            decisions=decision_summary(sound[sound.method == STORED_METHOD]),
+            testing=testing_summary(runs, sample.target, sample.people, self.at_hand[name]),
         )
 
     def _on_complete_cases(self, table: pd.DataFrame, scorer: Scorer, primary: str) -> CompleteCases | None:

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 from scipy import stats
 from scipy.optimize import minimize, minimize_scalar
-from scipy.special import expit, log_softmax, softmax
+from scipy.special import betainc, expit, log_softmax, softmax
 
 from viewalign.core.prediction import LEVEL, Prediction
 from viewalign.core.survival import cox_loss, cumulative_hazard
@@ -19,6 +19,10 @@ SPREAD_PENALTY = 5.0  # on each modality's effect on the log variance, which is 
 
 class Link(Protocol):
     """A fitted calibration."""
+
+    @property
+    def slope(self) -> float:
+        """What it multiplies the raw scores by."""
 
     def prediction(self, scores: np.ndarray, has: np.ndarray) -> Prediction:
         """From raw `scores`, subjects x columns, and from subjects x modalities of who `has` what."""
@@ -42,6 +46,13 @@ class Belief:
     def penalty(self, log_ratio: float) -> float:
         """The negative log prior, in rows, of `slope` times the exponential of `log_ratio`."""
         return 0.5 * (log_ratio / self.doubt) ** 2 / self.evidence
+
+
+def smooth_quantile(values: np.ndarray, share: float) -> float:
+    """Harrell and Davis's estimate of what this `share` of new values stays under. It is no one subject's value."""
+    n = len(values)
+    weights = np.diff(betainc((n + 1) * share, (n + 1) * (1 - share), np.arange(n + 1) / n))
+    return float(weights @ np.sort(values))
 
 
 def fit_link(scores: np.ndarray, has: np.ndarray, target: Target, belief: Belief) -> Link:
@@ -147,7 +158,11 @@ class Hazard:
     def prediction(self, scores: np.ndarray, has: np.ndarray) -> Prediction:
         """The log hazard ratio, and the risk of the event by each horizon."""
         log_hazards = self.slope * scores[:, 0] + self.intercept
-        return Prediction(log_hazards, -np.expm1(-np.outer(np.exp(log_hazards), self.baseline)))
+        return Prediction(log_hazards, self.risks(log_hazards))
+
+    def risks(self, log_hazards: np.ndarray) -> np.ndarray:
+        """Subjects x horizons."""
+        return -np.expm1(-np.outer(np.exp(log_hazards), self.baseline))
 
 
 @dataclass(frozen=True)
@@ -183,10 +198,10 @@ class Line:
             intercept = float(y.mean() - slope * x.mean())
         errors = y - slope * x - intercept
         widening = _widening(errors, has)
-        sizes = np.sort(np.abs(errors) / np.prod(np.where(has, 1, widening), axis=1))
+        sizes = np.abs(errors) / np.prod(np.where(has, 1, widening), axis=1)
         rank = int(np.ceil(LEVEL * (len(y) * belief.evidence + 1) / belief.evidence))
         if rank < len(y):
-            return cls(slope, intercept, float(sizes[rank - 1 : rank + 1].mean()), widening)
+            return cls(slope, intercept, smooth_quantile(sizes, rank / (len(y) + 1)), widening)
         normal = stats.t.ppf((1 + LEVEL) / 2, max(len(y) * belief.evidence - 2, 1))  # too few to have that quantile
         return cls(slope, intercept, float(normal * np.sqrt(np.mean(sizes**2))), widening)
 

@@ -159,7 +159,10 @@ class Jobs:
     def _add_models(self, work: Work) -> None:
         cost = costs.fits(self._base, *self._plan.cohort.size, 1)
         for training in work.trainings:
-            reads = {paths.FEATURES: paths.features_of(training.description.inputs)}
+            reads = {
+                paths.FEATURES: paths.features_of(training.description.inputs),
+                paths.STATISTICS: [paths.STATISTICS],
+            }
             self.final_model.add(training, cost, reads, task=file_name(training.description.task))
         for validation in work.validations:
             task = file_name(validation.task)

@@ -7,13 +7,14 @@ import numpy as np
 
 from viewalign.config.schema import Config
 from viewalign.core.cohort import Cohort
+from viewalign.core.disclosure import FEWEST_SHOWN
 from viewalign.core.errors import InputError
 from viewalign.core.folds import Split
 from viewalign.core.notes import Note
 from viewalign.core.target import CATEGORICAL, Target
 from viewalign.plan.cohort import CohortPlan
 from viewalign.plan.protocol import Protocol
-from viewalign.preprocessing.combat import FEWEST_VALUES
+from viewalign.preprocessing.combat import people_by_site
 from viewalign.preprocessing.confounding import balanced_draws, can_be_told_apart, explained_share
 
 FEWEST_REFERENCE_SUBJECTS = 10
@@ -68,12 +69,14 @@ def adjustment_notes(name: str, cohort: Cohort, target: Target, splits: Mapping[
                 if target.reference is not None:
                     basis = basis.reference_subjects(target.reference[split.folds != fold])
                 assert basis.sites is not None
-                known = np.nansum(basis.sites, axis=0) >= FEWEST_VALUES
+                known = (
+                    people_by_site(np.ones(len(basis.who), dtype=bool), basis.sites, basis.who)[:, 0] >= FEWEST_SHOWN
+                )
                 unseen |= (split.folds == fold) & ~(cohort.sites[:, known] == 1).any(axis=1)
         if unseen.any():
             text = (
                 f"{name}: {unseen.sum()} subjects are not harmonised when they are held out, as their site is "
-                f"unknown or has fewer than {FEWEST_VALUES} subjects to fit on."
+                f"unknown or has fewer than {FEWEST_SHOWN} people to fit on."
             )
             notes.append(Note(text, cohort.subjects[unseen].tolist()))
     if target.kind not in CATEGORICAL:

@@ -59,6 +59,8 @@ def plan_external(
         if unseen.any():
             notes.append(Note(f"{unseen.sum()} external subjects are of no training site, and are not harmonised."))
     for name, task in config.tasks.items():
+        if not tasks[name].may_be_stored:
+            continue
         lacking = [column for column in task.columns if not cohort.subjects.table.has(column)]
         if lacking:
             notes.append(Note(f"{name}: the external cohort has no {listing(lacking)}, so it is not validated there."))

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from viewalign.config.tasks import TwoClassTask
 from viewalign.core.defaults import STORED_METHOD
+from viewalign.core.disclosure import FEWEST_SHOWN
 from viewalign.core.target import Classes, TimeToEvent
 from viewalign.imaging.recipe import AtlasSource
 from viewalign.plan.cohort import adjusting_columns
@@ -22,6 +23,8 @@ def training_jobs(plan: Plan) -> list[TrainingJob]:
     method, jobs = plan.methods[STORED_METHOD], []
     for name in method.tasks:
         task = plan.tasks[name]
+        if not task.may_be_stored:
+            continue
         description = _describe(plan, name)
         jobs.append(TrainingJob(description, method.estimator, task.cohort, task.sample.target, _image_files(plan)))
     return jobs
@@ -47,11 +50,18 @@ def _describe(plan: Plan, name: str) -> Description:
         classes = ["/".join(task.negative), "/".join(task.positive)]
     horizons = target.horizons if isinstance(target, TimeToEvent) else ()
     id_column = subjects.table.ids.name
-    return Description(name, target.kind, classes, horizons, id_column, inputs, adjusters, subjects.simulated)
+    return Description(
+        name, target.kind, classes, horizons, list(task.columns), id_column, inputs, adjusters, subjects.simulated
+    )
 
 
 def _table_recipe(table: ModalityTable) -> TableRecipe:
     settings = table.source.model_dump(include={"id", "where", "missing", "ratios", "divide_by", "categorical"})
+    # Values that each pick out a few rows, such as record numbers, say who took part.
+    where = settings["where"].items()
+    settings["where"] = {
+        column: values for column, values in where if FEWEST_SHOWN * len(values) <= len(table.subjects)
+    }
     return TableRecipe(table.feature_names, table.columns, **settings)
 
 

@@ -109,6 +109,7 @@ def _built_in(name: str, config: Config, controls: Sequence[str]) -> MethodPlan:
     if name in COLUMN_EXAMPLES and name not in controls:
         raise InputError(f"`{name}` needs columns. Add, for example, `{COLUMN_EXAMPLES[name]}`.")
     shared = {"random_state": config.seed, "min_view_size": config.min_view_size, **config.hypergraph.model_dump()}
+    shared |= config.thresholds.model_dump()
     return MethodPlan(METHODS[name].estimator.configured(**shared), _grid(name, config), METHODS[name].description)
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from viewalign.config.schema import Config
 from viewalign.core.cohort import Cohort
+from viewalign.core.disclosure import FEWEST_SHOWN
 from viewalign.core.errors import InputError
 from viewalign.core.folds import Split
 from viewalign.core.notes import Note
@@ -40,6 +41,11 @@ class TaskPlan:
     cohort: Cohort
     splits: dict[int, Split]
     notes: list[Note]
+
+    @property
+    def may_be_stored(self) -> bool:
+        """Whether it gets a model file. One would describe the people of a very small class."""
+        return not _is_too_small_to_store(self.sample)
 
     @property
     def first_split(self) -> Split:
@@ -118,6 +124,10 @@ def _views(name: str, config: Config, has: Mapping[str, np.ndarray]) -> dict[Vie
     return views
 
 
+def _is_too_small_to_store(sample: Sample) -> bool:
+    return sample.target.scarcest(sample.people)[0] < FEWEST_SHOWN
+
+
 def _weaknesses(name: str, sample: Sample, splits: Mapping[int, Split]) -> list[Note]:
     of_a_view, of_folds, metric = UNVARYING[sample.target.kind]
     notes = [
@@ -134,4 +144,7 @@ def _weaknesses(name: str, sample: Sample, splits: Mapping[int, Split]) -> list[
     lopsided = sum(not fold.varies for fold in folds)
     if lopsided:
         notes.append(Note(f"{name}: {lopsided} folds {of_folds}, and are left out of the mean {metric}."))
+    if _is_too_small_to_store(sample):
+        count, of = sample.target.scarcest(sample.people)
+        notes.append(Note(f"{name}: there is no model file, as it would describe the {count} people {of}."))
     return notes

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 
 from viewalign.core.cohort import Cohort
+from viewalign.core.defaults import STORED_METHOD
+from viewalign.core.target import Numeric
 from viewalign.evaluation.added_value import RefitJob
 from viewalign.evaluation.jobs import CrossValidationJob, PermutationJob, Setup
 from viewalign.evaluation.split_table import SplitsJob
@@ -49,9 +51,20 @@ def list_work(plan: Plan) -> Work:
     methods = [_method_work(plan, name, task) for name, method in plan.methods.items() for task in method.tasks]
     samples = {name: task.sample for name, task in plan.tasks.items()}
     complete_cases = [name for name, method in plan.methods.items() if method.estimator.complete_cases_only]
-    statistics = StatisticsJob(samples, list(plan.cohort.modalities), complete_cases, CONTROLS) if samples else None
+    at_hand = {name: _at_hand(plan, name) for name in samples}
+    modalities = list(plan.cohort.modalities)
+    statistics = StatisticsJob(samples, modalities, complete_cases, CONTROLS, at_hand) if samples else None
     validations = plan.external.validations if plan.external else []
     return Work(splits, methods, plan.refits, statistics, training_jobs(plan), validations)
+
+
+def _at_hand(plan: Plan, task_name: str) -> list[str]:
+    """What a subject has before any next test: the modalities of `baseline`, or else the one that most have."""
+    sample = plan.tasks[task_name].sample
+    if isinstance(sample.target, Numeric):  # a test is expected to gain as much for one subject as for another
+        return []
+    named = [name for name in sample.has if name in plan.config.baseline]
+    return named or [max(sample.has, key=lambda name: sample.has[name].sum())]
 
 
 def _method_work(plan: Plan, name: str, task_name: str) -> MethodWork:
@@ -70,7 +83,8 @@ def _method_work(plan: Plan, name: str, task_name: str) -> MethodWork:
     if name in plan.controls:
         cohort, modalities = cohort.with_features({name: plan.controls[name][task_name]}), []
     views = [job.view for job in hypergraphs]
-    setup = Setup(task_name, name, estimator, method.grid, cohort, target, modalities, views)
+    at_hand = _at_hand(plan, task_name) if name == STORED_METHOD else []
+    setup = Setup(task_name, name, estimator, method.grid, cohort, target, modalities, views, at_hand)
 
     is_primary = name == next(iter(plan.methods))
     shuffles = list(range(plan.config.evaluation.permutations)) if is_primary else []

@@ -16,6 +16,8 @@ from viewalign.readers.cells import name_key
 from viewalign.readers.table import read_table
 from viewalign.readers.tabular import feature_values
 
+UNNAMED = "(Rarer "  # begins what stands for a category of a few people. A table's own categories are in lower case.
+
 
 @dataclass(frozen=True)
 class TableRecipe:
@@ -30,8 +32,18 @@ class TableRecipe:
     ratios: Sequence[Sequence[str]] = ()
     divide_by: str | None = None
 
+    @property
+    def needed_columns(self) -> list[str]:
+        """All that a table must have beside its IDs."""
+        operands = [column for pair in self.ratios for column in pair]
+        names = [*self.columns, *operands, *filter(None, [self.divide_by])]
+        return list({name_key(name): name for name in names}.values())
+
     def read(self, given: Path | GivenFrame, id_column: str) -> Features:
-        """From a table like the study's own, whose subjects table had its IDs in `id_column`."""
+        """From a table like the study's own, whose subjects table had its IDs in `id_column`.
+
+        A category that the model does not know has an indicator too.
+        """
         settings = {
             "missing": self.missing,
             "categorical": self.categorical,
@@ -42,11 +54,19 @@ class TableRecipe:
             {"table": given} | {key: value for key, value in settings.items() if value}
         )
         present = {name_key(column) for column in read_table(source, self.id or id_column, one_row_each=False).cells}
+        if absent := [column for column in self.needed_columns if name_key(column) not in present]:
+            raise InputError(
+                f"{given} lacks the columns {listing(absent)}, which the model needs. If one was not measured, add it "
+                "with empty cells. `viewalign describe MODEL --templates FOLDER` writes tables with every column."
+            )
         where = {column: values for column, values in self.where.items() if name_key(column) in present}
         source = source.model_copy(update={"where": where})
         table = read_table(source, self.id or id_column)
         values, _ = feature_values(table, source, [table.column(name) for name in self.columns])
-        return conformed(Features.from_frame(values.set_axis(table.ids)), self.features, given)
+        for column, own in categories_of(self, self.features).items():
+            if not any(name_key(name).startswith(f"{name_key(column)}=") for name in values):  # nobody has a value
+                values[self.features[own[0]]] = np.nan
+        return Features.from_frame(values.set_axis(table.ids))
 
 
 @dataclass(frozen=True)
@@ -80,9 +100,35 @@ class ImageRecipe:
     resolution: float
     template: str | None
 
+    @property
+    def as_table(self) -> TableRecipe:
+        """For a table like the study's table of these features, instead of images."""
+        return TableRecipe(self.features, self.features)
+
     def read(self, given: Path | GivenFrame, id_column: str) -> Features:
-        """From a table like the study's table of these features, instead of from images."""
-        return TableRecipe(self.features, self.features).read(given, id_column)
+        """From such a table."""
+        return self.as_table.read(given, id_column)
+
+
+def categories_of(
+    recipe: TableRecipe | ImageRecipe, names: Sequence[str], with_numbers: bool = False
+) -> dict[str, np.ndarray]:
+    """For each column of categories, the positions of its indicators among the recipe's features, ordered as `names`.
+
+    `with_numbers` adds every other column, with its one position.
+    """
+    found, position = {}, {name: number for number, name in enumerate(names)}
+    for column in recipe.columns if isinstance(recipe, TableRecipe) else ():
+        if column not in position:
+            found[column] = np.flatnonzero([name.startswith(f"{column}=") for name in names])
+        elif with_numbers:
+            found[column] = np.array([position[column]])
+    return {column: own for column, own in found.items() if len(own)}
+
+
+def is_unnamed(feature: str) -> bool:
+    """Whether it is the indicator of a category whose name a model does not keep."""
+    return f"={UNNAMED}" in feature
 
 
 def conformed(features: Features, names: Sequence[str], source: object) -> Features:

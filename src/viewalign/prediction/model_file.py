@@ -1,7 +1,8 @@
 """The model file: an npz of numbers and one JSON text that names the model's parts; never a pickle.
 
 In that text, `{"part": name, "fields": {...}}` is one of `parts.PARTS`, `{"array": key}` is one of the file's arrays,
-and `{"named": {...}}` is a mapping. Released files must open in every later version.
+`{"named": {...}}` is a mapping, and `{"table": {...}}` has a table's columns. Released files must open in every later
+version.
 """
 
 import json
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from viewalign.core.errors import InputError
 from viewalign.core.files import write_arrays
@@ -24,6 +26,11 @@ FORMAT_VERSION = 2
 
 def write_model(frozen: FrozenModel, path: str | Path) -> None:
     """Write a model in the current format."""
+    if frozen.holds_subjects:
+        raise InputError(
+            "This model is of format 1, and holds its training subjects' rows, so it is not written again. Rerun its "
+            "study to get one that holds none."
+        )
     arrays: dict[str, np.ndarray] = {}
     description = json.dumps(_described(frozen, arrays))
     write_arrays(path, format_version=FORMAT_VERSION, description=description, **arrays)
@@ -54,6 +61,8 @@ def _described(value: Any, arrays: dict[str, np.ndarray]) -> Any:
         key = f"array{len(arrays)}"
         arrays[key] = value
         return {"array": key}
+    if isinstance(value, pd.DataFrame):
+        return {"table": value.astype(object).where(value.notna(), None).to_dict("list")}
     if isinstance(value, Mapping):
         return {"named": {name: _described(item, arrays) for name, item in value.items()}}
     if isinstance(value, list | tuple):
@@ -73,6 +82,8 @@ def _built(node: Any, arrays: Mapping[str, np.ndarray]) -> Any:
         return node
     if "array" in node:
         return arrays[node["array"]]
+    if "table" in node:
+        return pd.DataFrame(node["table"])
     if "named" in node:
         return {name: _built(item, arrays) for name, item in node["named"].items()}
     part = PARTS.get(node["part"])

@@ -9,13 +9,18 @@ from viewalign.models.calibration import Hazard, Line, Logistic, Softmax
 from viewalign.models.pipeline import Pipeline
 from viewalign.models.plus.branch import Branch
 from viewalign.models.plus.completion import Completion
+from viewalign.models.plus.evidence import Evidence
 from viewalign.models.plus.model import PlusModel
-from viewalign.models.plus.terms import Components, Features, Hyperedges, Similarities, Steps
+from viewalign.models.plus.terms import Features, Similarities, Steps
+from viewalign.models.zones import Zones
 from viewalign.prediction.format1.fusion import Fusion
 from viewalign.prediction.format1.learners import HypergraphLearner, KernelLearner, LinearLearner
 from viewalign.prediction.format1.model import FusedModel, LearnerBranch
 from viewalign.prediction.frozen import Description, FrozenModel
 from viewalign.prediction.inputs import ImageRecipe, TableRecipe
+from viewalign.prediction.norms import Norms
+from viewalign.prediction.profiles import Profiles
+from viewalign.prediction.results import Provenance
 from viewalign.preprocessing.adjustment import Adjustment
 from viewalign.preprocessing.combat import ComBat
 from viewalign.preprocessing.ranks import Ranks
@@ -32,9 +37,11 @@ class Part:
 
 
 PARTS = {
-    "model": Part(FrozenModel, "description", "pipeline", "images"),
+    "model": Part(
+        FrozenModel, "description", "pipeline", "images", "norms", "adjuster_norms", "profiles", "provenance"
+    ),
     "description": Part(
-        Description, "task", "kind", "classes", "horizons", "id_column", "inputs", "adjusters", "simulated"
+        Description, "task", "kind", "classes", "horizons", "outcome", "id_column", "inputs", "adjusters", "simulated"
     ),
     "table": Part(TableRecipe, "features", "columns", "id", "where", "missing", "categorical", "ratios", "divide_by"),
     "images": Part(
@@ -57,13 +64,18 @@ PARTS = {
         "resolution",
         "template",
     ),
+    "norms": Part(Norms, "usual", "controls", "limits", "offset", "row_limits", "fewest"),
+    "profiles": Part(Profiles, "means", "counts", "spread"),
+    "provenance": Part(
+        Provenance, "version", "people", "cohort", "folds", "metrics", "main_metric", "by_pattern", "zones", "cautions"
+    ),
     "volume": Part(Volume, "data", "affine"),
     "pipeline": Part(Pipeline, "preprocessing", "estimator"),
     "preprocessing": Part(Preprocessing, "steps"),
     "linear_adjustment": Part(Adjustment, "scaling", "slopes"),
     "combat": Part(ComBat, "scaling", "centre", "slopes", "shifts", "scales"),
     "z_scores": Part(Scaling, "centre", "factor"),
-    "ranks": Part(Ranks, "knots", "levels", "far"),
+    "ranks": Part(Ranks, "knots", "levels"),
     "blended_branches": Part(
         PlusModel,
         "ranks",
@@ -74,15 +86,17 @@ PARTS = {
         "joint_share",
         "mixing",
         "link",
+        "zones",
+        "evidence",
         modalities="names",
         modality_of_column="modality",
     ),
+    "zones": Part(Zones, "lower", "upper"),
+    "evidence": Part(Evidence, "signal", "correlation", "error"),
     "completion": Part(Completion, "axes", "spreads", "covariance"),
     "additive_branch": Part(Branch, "modalities", "terms", "coefficients", "intercept"),
     "features": Part(Features, "columns", "relevance", "robust"),
-    "components": Part(Components, "columns", "axes"),
     "steps": Part(Steps, "columns", "relevance", "knots", "sharpness"),
-    "hyperedges": Part(Hyperedges, "columns", "relevance", "members", "sizes"),
     "similarities": Part(Similarities, "landmarks", "relevance", "block", "rates", "weights"),
     "platt_calibration": Part(Logistic, "slope", "intercept", "prior"),
     "softmax_calibration": Part(Softmax, "slope", "intercepts", "priors"),
@@ -95,7 +109,7 @@ PARTS = {
         "branches",
         "across_branches",
         "across_learners",
-        "calibration",
+        "link",
         modalities="names",
         modality_of_column="modality",
     ),

@@ -8,11 +8,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from viewalign.core.cohort import Cohort
 from viewalign.core.errors import InputError, listing, suggestion
 from viewalign.core.features import Features
 from viewalign.core.frames import GivenFrame
 from viewalign.core.notes import Note
+from viewalign.prediction.answers import Prevalence, at_prevalence
+from viewalign.prediction.assessment import Assessment, assess
 from viewalign.prediction.frozen import Description, FrozenModel
 from viewalign.prediction.inputs import ImageRecipe, TableRecipe
 from viewalign.prediction.scans import Scanner
@@ -23,13 +24,19 @@ Given = Path | GivenFrame
 
 
 def predict(
-    frozen: FrozenModel, tables: Mapping[str, Given], images: Mapping[str, Path], subjects_table: Given | None
-) -> tuple[pd.DataFrame, list[Note]]:
-    """Each subject's row, and what the user should know.
+    frozen: FrozenModel,
+    tables: Mapping[str, Given],
+    images: Mapping[str, Path],
+    subjects_table: Given | None,
+    prevalence: Prevalence | None = None,
+) -> tuple[Assessment, list[Note]]:
+    """Each subject's result, and what the user should know.
 
     `tables` and `images` (path patterns) are by modality. `subjects_table` has any confounders and head sizes.
     """
     description = frozen.description
+    if prevalence is not None:  # a mistake in it must not wait for the scans
+        at_prevalence(frozen.pipeline.estimator, description, prevalence)
     recipes = _image_recipes(description, tables, images)
     adjusters, head_sizes = _subject_columns(description, recipes, subjects_table)
     features = {name: description.inputs[name].read(given, description.id_column) for name, given in tables.items()}
@@ -52,20 +59,8 @@ def predict(
         measured, notes = Scanner(recipes, frozen.images, Path(scratch)).features(scans, volumes)
     features |= measured
     adjusters = {role: _respelt(columns, spelling) for role, columns in adjusters.items()}
-    table, _ = frozen.score(subjects, features, adjusters)
-    return table, notes + _adjustment_notes(Cohort.of(subjects, adjusters)) + _cautions(table, description.simulated)
-
-
-def _adjustment_notes(cohort: Cohort) -> list[Note]:
-    found = {}
-    covariates = [part for part in (cohort.confounders, cohort.kept) if part is not None]
-    if covariates:
-        found["lack a covariate, which counts as average"] = np.isnan(np.hstack(covariates)).any(axis=1)
-    if cohort.sites is not None:
-        found["are of no site that the model knows, and are not harmonised"] = ~(cohort.sites == 1).any(axis=1)
-    return [
-        Note(f"Some subjects {text}.", cohort.subjects[mask].tolist()) for text, mask in found.items() if mask.any()
-    ]
+    found = assess(frozen, subjects, features, adjusters, prevalence)
+    return found, notes + _cautions(found, description.simulated)
 
 
 def _image_recipes(
@@ -114,15 +109,10 @@ def _volumes(column: Features, subjects: Sequence[str], source: Given | None) ->
     return volumes.to_dict()
 
 
-def _cautions(table: pd.DataFrame, simulated: bool) -> list[Note]:
-    found = {
-        "have no modality that the model can use, and no score": table.modalities == "",
-        "lie far outside the training data, so check their units": table.out_of_range == 1,
-    }
+def _cautions(found: Assessment, simulated: bool) -> list[Note]:
     notes = [
-        Note(f"{mask.sum()} subjects {text}.", table.subject_id[mask].tolist())
-        for text, mask in found.items()
-        if mask.any()
+        Note(f"{mask.sum()} subjects {kind}. See the column `problem`.", found.table.subject_id[mask].tolist())
+        for kind, mask in found.problems.masks.items()
     ]
     if simulated:
         notes.append(Note("This model was trained on simulated data, and says nothing about real subjects."))

@@ -12,6 +12,7 @@ from viewalign.evaluation.external import external_summary
 from viewalign.evaluation.repeats import look_like_repeats
 from viewalign.evaluation.results import ExternalSummary
 from viewalign.evaluation.scorers import scorer_for
+from viewalign.prediction.assessment import assess
 from viewalign.prediction.frozen import FrozenModel
 from viewalign.prediction.inputs import conformed
 
@@ -41,9 +42,10 @@ class ValidationJob:
         self, model: FrozenModel, features: Mapping[str, Features], training_features: Mapping[str, Features]
     ) -> tuple[pd.DataFrame, ExternalSummary]:
         """Each subject's row as `predict` gives it, with their outcome; and the statistics."""
-        table, prediction = model.score(self.subjects, features, self.adjusters)
+        found = assess(model, self.subjects, features, self.adjusters)
+        table, prediction = found.table, found.prediction
         alike = self._look_like_training_subjects(features, training_features)
-        summary = external_summary(self.task, self.target, self.people, prediction, table, alike)
+        summary = external_summary(self.task, self.target, self.people, prediction, table, found.problems.masks, alike)
         outcome = pd.DataFrame(scorer_for(self.target).columns(self.target, prediction)).filter(OUTCOME_COLUMNS)
         return pd.concat([table.subject_id, outcome, table.drop(columns="subject_id")], axis=1), summary
 

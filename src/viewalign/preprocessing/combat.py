@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from viewalign.core.cohort import Cohort
-from viewalign.preprocessing.adjustment import columns_by_pattern
+from viewalign.core.disclosure import FEWEST_SHOWN, rare_levels
+from viewalign.preprocessing.adjustment import columns_by_pattern, covariate_scaling, slopes_beside
 from viewalign.preprocessing.scaling import Scaling
 
-FEWEST_VALUES = 2  # of a feature at a site, to give a variance
 FEWEST_FEATURES = 3  # of a modality at a site, to give priors
 TOLERANCE, MOST_ROUNDS = 1e-8, 200
 
@@ -18,7 +19,7 @@ class ComBat:
     """Features lose their site's shift, and their distance from what `keep` predicts takes the pooled scale.
 
     A site that training never saw, or an unknown one, is left as it is. So is a constant feature, and a feature at a
-    site that has fewer than two values of it. Gaps stay gaps.
+    site where under five people have it, since the shift would describe them. Gaps stay gaps.
 
     Attributes
     ----------
@@ -37,17 +38,17 @@ class ComBat:
     def fit(cls, training: Cohort) -> "ComBat":
         """Each modality has priors of its own."""
         X, sites, kept = training.X, _indicators(training), _kept(training)
-        scaling = Scaling.fit(kept)
+        scaling = covariate_scaling(kept, training.who)
         covariates = scaling.filled(kept)
-        counts = sites.T @ ~np.isnan(X)
-        X = np.where(sites @ (counts >= FEWEST_VALUES) > 0, X, np.nan)
-        centre, slopes, spread = _pooled_model(X, sites, covariates)
+        counts = people_by_site(~np.isnan(X), sites, training.who)
+        X = np.where(sites @ (counts >= FEWEST_SHOWN) > 0, X, np.nan)
+        centre, slopes, spread = _pooled_model(X, training, covariates)
         standardised = (X - centre - covariates @ slopes) / np.where(spread > 0, spread, np.nan)
         shifts, scales = np.zeros(counts.shape), np.ones(counts.shape)
         for site, members in enumerate(sites.T > 0):
             for block in training.columns.values():
                 columns = np.arange(X.shape[1])[block]
-                columns = columns[(counts[site, columns] >= FEWEST_VALUES) & (spread[columns] > 0)]
+                columns = columns[(counts[site, columns] >= FEWEST_SHOWN) & (spread[columns] > 0)]
                 shift, variance = _site_effects(standardised[np.ix_(members, columns)])
                 shifts[site, columns], scales[site, columns] = shift * spread[columns], np.sqrt(variance)
         return cls(scaling, centre, slopes, shifts, scales)
@@ -60,6 +61,12 @@ class ComBat:
         return np.where((shifts == 0) & (scales == 1), X, expected + (X - expected - shifts) / scales)
 
 
+def people_by_site(measured: np.ndarray, sites: np.ndarray, people: np.ndarray) -> np.ndarray:
+    """Sites x columns: how many `people` have a row there that is `measured`."""
+    frame = pd.DataFrame(measured)
+    return np.array([frame[members].groupby(people[members]).any().sum() for members in sites.T == 1])
+
+
 def _indicators(cohort: Cohort) -> np.ndarray:
     assert cohort.sites is not None
     return np.nan_to_num(cohort.sites)
@@ -69,17 +76,17 @@ def _kept(cohort: Cohort) -> np.ndarray:
     return np.empty((len(cohort.subjects), 0)) if cohort.kept is None else cohort.kept
 
 
-def _pooled_model(X: np.ndarray, sites: np.ndarray, covariates: np.ndarray) -> tuple[np.ndarray, ...]:
+def _pooled_model(X: np.ndarray, training: Cohort, covariates: np.ndarray) -> tuple[np.ndarray, ...]:
     """Each feature's mean, its slopes on the covariates within the sites, and the spread of what is left."""
+    sites, kept, people = _indicators(training), _kept(training), training.who
     centre, spread = np.zeros((2, X.shape[1]))
     slopes = np.zeros((covariates.shape[1], X.shape[1]))
     for rows, columns in columns_by_pattern(X):
         values, predictors, members = X[np.ix_(rows, columns)], covariates[rows], sites[rows]
         averaging = members.T / np.maximum(members.sum(axis=0), 1)[:, None]
-        within = values - members @ (averaging @ values)
-        # Rounding leaves exactly 0 of a covariate that the site determines, which then has no slope.
-        varying = (predictors - members @ (averaging @ predictors)).round(12)
-        slopes[:, columns] = np.linalg.lstsq(varying, within, rcond=1e-7)[0]
+        rare = rare_levels(kept[rows], people[rows])
+        within, varying, effects = (part - members @ (averaging @ part) for part in (values, predictors, rare))
+        slopes[:, columns] = slopes_beside(varying, within, effects)
         centre[columns] = np.mean(values - predictors @ slopes[:, columns], axis=0)
         left = np.sqrt(np.mean((within - varying @ slopes[:, columns]) ** 2, axis=0))
         spread[columns] = np.where(left > 1e-9 * values.std(axis=0), left, 0)

@@ -35,7 +35,7 @@ class Preprocessing:
         if basis.sites is not None:
             steps.append(ComBat.fit(basis))
         if basis.confounders is not None:
-            steps.append(Adjustment.fit(cls(steps).apply(basis), basis.confounders))
+            steps.append(Adjustment.fit(cls(steps).apply(basis), basis.confounders, basis.who))
         return cls(steps)
 
     def apply(self, cohort: Cohort) -> np.ndarray:

@@ -11,7 +11,7 @@ from viewalign.core.prediction import LEVEL
 from viewalign.core.target import CATEGORICAL, Classes, Numeric, TimeToEvent, TwoClasses
 from viewalign.evaluation.results import ExternalSummary, TaskSummary
 from viewalign.report.kinds import WORDING
-from viewalign.report.outline import Outline
+from viewalign.report.wording import listed
 
 CONTROLS = {
     "availability": "knowing only which values each subject has",
@@ -33,11 +33,11 @@ TOO_FEW_EXTERNAL = (
 )
 
 
-def cautions(task: TaskSummary, external: Sequence[ExternalSummary], outline: Outline) -> list[str]:
+def cautions(task: TaskSummary, external: Sequence[ExternalSummary]) -> list[str]:
     """The gravest come first."""
     found = _failures(task) + _leaks(task)
     if task.primary not in task.doubts.failed:
-        found += _performance(task, outline)
+        found += _performance(task)
     for cohort in external:
         if cohort.task == task.name:
             found += _external(task, cohort)
@@ -76,7 +76,7 @@ def _main(task: TaskSummary) -> pd.DataFrame:
     return task.metrics[task.metrics.metric == task.main_metric].set_index("method")
 
 
-def _performance(task: TaskSummary, outline: Outline) -> list[str]:
+def _performance(task: TaskSummary) -> list[str]:
     primary, metric, main = task.primary, task.main_metric, _main(task)
     if pd.isna(main["mean"][primary]):
         return [f"no fold holds {WORDING[task.kind].comparable}, so there is no {metric}, and no test against chance."]
@@ -93,20 +93,20 @@ def _performance(task: TaskSummary, outline: Outline) -> list[str]:
             verdict = "does no better" if lead[control] <= 0 else "is not shown to do better"
             found.append(f"{primary} {verdict} than {meaning} ({metric} {main['mean'][control]:.3f}).")
     if "availability" in main.index and main.low["availability"] > task.chance:
-        found.append(_gaps(task, outline))
+        found.append(_gaps(task))
     ahead = comparisons.index[(lead < 0) & (comparisons["p (Holm)"] < 1 - LEVEL)]
     if len(ahead):
         found.append(f"{', '.join(ahead)} did significantly better than {primary}.")
     return found
 
 
-def _gaps(task: TaskSummary, outline: Outline) -> str:
+def _gaps(task: TaskSummary) -> str:
     alone = _main(task)["mean"]["availability"]
     text = f"who has which value predicts the {WORDING[task.kind].noun} by itself ({task.main_metric} {alone:.3f})."
     exposed = [name for name in task.methods if name not in (STORED_METHOD, *CONTROLS)]
     if exposed:
         text += f" That can flatter {', '.join(exposed)}, which may learn from the gaps."
-    if STORED_METHOD in outline.methods:
+    if STORED_METHOD in task.methods:
         text += f" {STORED_METHOD} learns nothing from them."
     return text
 
@@ -138,6 +138,9 @@ def _external(task: TaskSummary, cohort: ExternalSummary) -> list[str]:
             "some external subjects look like repeats of training subjects. If they are the same people, the external "
             "figures are too high."
         )
+    if cohort.doubted:
+        counts = listed([f"{count} {kind}" for kind, count in cohort.doubted.items()])
+        found.append(f"of the external subjects, {counts}. The figures are of those who have a score.")
     if cohort.metrics is None:
         return [*found, TOO_FEW_EXTERNAL[0].lower() + TOO_FEW_EXTERNAL[1:]]
     inside = task.metrics[task.metrics.method == STORED_METHOD].set_index("metric").loc[task.headline]

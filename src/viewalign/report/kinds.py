@@ -115,6 +115,15 @@ WORDING = {
     ),
 }
 
+ZONE_METRICS = {
+    "SEN": "sensitivity: cases who are not negative",
+    "SPE": "specificity: controls who are not positive",
+    "PPV": "positive predictive value",
+    "NPV": "negative predictive value",
+    "ACC": "accuracy outside the intermediate zone",
+    "intermediate": "share left intermediate",
+}
+
 CENSORING = (
     "Death without the event counts as censoring, as leaving the study does. That assumes that those who died or left "
     "would have had the event at the same rate as those who stayed. A risk here is therefore the risk if nobody died: "

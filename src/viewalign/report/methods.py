@@ -126,6 +126,18 @@ def _evaluation(outline: Outline, tasks: Sequence[TaskSummary]) -> str:
             "Added values compare vahl_plus refitted with and without each modality, on the folds of up to three "
             "repeats, by the same statistic. Covariates were inputs of those refits alone."
         )
+    if any(task.decisions for task in tasks):
+        aims = outline.settings["thresholds"]
+        sentences.append(
+            f"Two thresholds, for a sensitivity of {aims['sensitivity']:g} and a specificity of "
+            f"{aims['specificity']:g}, were chosen in each training set from vahl_plus's scores of training subjects "
+            "who were left out. Net benefit follows Vickers and Elkin (2006)."
+        )
+    if any(task.testing for task in tasks):
+        sentences.append(
+            "The choice of whom to test further was tried by hiding modalities of the held-out subjects, ranking them "
+            "by the expected gain from a further test, and revealing that test."
+        )
     if outline.settings["external"]:
         sentences.append("vahl_plus was then fitted on the whole cohort, frozen, and applied to a second cohort.")
     if evaluation["permutations"]:

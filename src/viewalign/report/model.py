@@ -9,9 +9,11 @@ from viewalign.evaluation.results import ExternalSummary, TaskSummary
 from viewalign.imaging.recipe import RegionSource
 from viewalign.report.calibration import calibration_exhibit
 from viewalign.report.cautions import TOO_FEW_EXTERNAL
+from viewalign.report.decisions import decision_exhibits
 from viewalign.report.details import detail_exhibits
 from viewalign.report.exhibit import Exhibit, Section, exhibit_name, with_interval
 from viewalign.report.kinds import WORDING
+from viewalign.report.outline import Outline
 from viewalign.report.weights import weight_exhibits
 from viewalign.report.wording import listed
 
@@ -29,14 +31,12 @@ def model_section(task: TaskSummary, weights: pd.DataFrame, atlases: Mapping[str
     return Section(f"The {STORED_METHOD} model: {task.name}", exhibits=exhibits)
 
 
-def external_section(found: ExternalSummary) -> Section:
+def external_section(found: ExternalSummary, outline: Outline) -> Section:
     """The final model on a second cohort."""
     counts = [f"{count} {name}" if len(found.counts) > 1 else str(count) for name, count in found.counts.items()]
     text = [f"The frozen model scored {listed(counts)} subjects of a second cohort." if counts else TOO_FEW_EXTERNAL]
     if found.unscored:
         text.append(f"{found.unscored} more have no modality that it can use.")
-    if found.far_outside:
-        text.append(f"{found.far_outside} of them lie far outside the training data: check the cohort's units.")
     exhibits = []
     if found.metrics is not None:
         shown = found.metrics[["metric"]].assign(**{"value (95% interval)": with_interval(found.metrics)})
@@ -47,4 +47,5 @@ def external_section(found: ExternalSummary) -> Section:
         name = exhibit_name("external_calibration", found.task)
         exhibits.append(calibration_exhibit(name, "Calibration in the second cohort", found.calibration))
     exhibits += detail_exhibits(found.details, found.task, "The second cohort", "external_")
+    exhibits += decision_exhibits(found.decisions, found.task, outline, "external_")
     return Section(f"External validation: {found.task}", text, exhibits)

@@ -16,6 +16,7 @@ from viewalign.report.calibration import calibration_exhibit
 from viewalign.report.cautions import cautions
 from viewalign.report.cohort import cohort_section, image_cautions, image_section
 from viewalign.report.curves import curves
+from viewalign.report.decisions import decision_exhibits, testing_exhibits
 from viewalign.report.details import detail_exhibits
 from viewalign.report.exhibit import Exhibit, Section, exhibit_name
 from viewalign.report.html import render
@@ -57,7 +58,7 @@ class Findings:
     @property
     def warnings(self) -> list[str]:
         """The sentences that stand beside the answer."""
-        found = [text for task in self.tasks for text in cautions(task, self.external, self.outline)]
+        found = [text for task in self.tasks for text in cautions(task, self.external)]
         found += self.outline.notes
         return found + image_cautions(self.scans.table) if self.scans else found
 
@@ -87,9 +88,12 @@ def _sections(findings: Findings) -> list[Section]:
     sections = [Section("Ranking", exhibits=[ranking(task, outline) for task in tasks]), cohort_section(outline, tasks)]
     for task in tasks:
         sections.append(_task_section(task))
+        if task.decisions or task.testing:
+            exhibits = decision_exhibits(task.decisions, task.name, outline) + testing_exhibits(task)
+            sections.append(Section(f"Decisions with {STORED_METHOD}: {task.name}", exhibits=exhibits))
         if task.name in weights and STORED_METHOD not in task.doubts.failed:
             sections.append(model_section(task, weights[task.name], outline.atlases))
-        sections += [external_section(each) for each in findings.external if each.task == task.name]
+        sections += [external_section(each, outline) for each in findings.external if each.task == task.name]
     if findings.scans:
         sections.append(image_section(findings.scans.table))
     if findings.spectral:

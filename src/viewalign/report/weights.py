@@ -28,18 +28,14 @@ def weight_exhibits(
     exhibits = [Exhibit(name, title, caption, weights, _draw_bars, size)]
     if atlas:
         on_brain = "The same weights, seen through the brain: each line of sight shows its largest."
-        size = (6.2, 2.1 * sets)
-        exhibits.append(
-            Exhibit(
-                f"{name}.brain",
-                f"{title}, on the brain",
-                on_brain,
-                weights,
-                partial(_draw_brain, atlas.features()),
-                size,
-            )
-        )
+        exhibits.append(brain_exhibit(f"{name}.brain", f"{title}, on the brain", on_brain, weights, atlas))
     return exhibits
+
+
+def brain_exhibit(name: str, title: str, caption: str, weights: pd.DataFrame, atlas: RegionSource) -> Exhibit:
+    """The brain of `weight_exhibits` alone."""
+    size = (6.2, 2.1 * (weights.shape[1] - 1))
+    return Exhibit(name, title, caption, weights, partial(_draw_brain, atlas.features()), size)
 
 
 def _draw_bars(figure: Figure, weights: pd.DataFrame) -> None:

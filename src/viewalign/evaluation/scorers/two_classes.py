@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_curve
 
-from viewalign.core.prediction import Prediction
+from viewalign.core.prediction import ZONES, Prediction
 from viewalign.core.target import Target
 from viewalign.evaluation.intervals import Bounded, mean_of
 from viewalign.evaluation.results import Reliability
@@ -35,9 +35,13 @@ class TwoClassScorer(Scorer):
         return auc(np.concatenate([target.values for target in targets]), np.hstack(scores))
 
     def columns(self, target: Target, prediction: Prediction) -> dict[str, np.ndarray]:
-        """The class, the call, the score, and any probability."""
+        """The class, the call, the score, and any probability and zone."""
         found = {"y_true": target.values, "y_pred": (prediction.scores > 0).astype(int), "score": prediction.scores}
-        return found if prediction.probability is None else found | {"probability": prediction.probability}
+        if prediction.probability is not None:
+            found["probability"] = prediction.probability
+        if prediction.zone is not None:
+            found["zone"] = np.array(ZONES)[prediction.zone]
+        return found
 
     def ranking_metrics(self, rows: pd.DataFrame) -> dict[str, float]:
         """The AUC."""

@@ -6,15 +6,25 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import linalg
 
-from viewalign.models.plus.candidates import Candidates
+from viewalign.models.plus.candidates import Candidates, kernel_root
+from viewalign.models.plus.centres import landmarks
 from viewalign.models.plus.relevance import LEAST_CHANCE, relevance_from, standout_chances
-from viewalign.models.plus.ridge import Observations, evenly_spaced, ridge
-from viewalign.models.plus.terms import Components, Features, Inputs, Term
+from viewalign.models.plus.ridge import Observations, ridge
+from viewalign.models.plus.terms import Components, Explainable, Features, Inputs, Term
 from viewalign.models.plus.variances import most_likely_variances
 
 MOST_FOR_VARIANCES = 600  # observations; all of them reach the final fit
-MOST_LANDMARKS = 800  # the kernels are exact up to this many rows, and a Nystrom approximation beyond
-JITTER = 1e-6
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The parameters of `VAHLPlus` of the same names."""
+
+    learners: Collection[str]
+    robust: bool
+    weigh_features: bool
+    sensitivity: float
+    specificity: float
 
 
 @dataclass(frozen=True)
@@ -44,45 +54,74 @@ class Branch:
         for term, coefficients in zip(self.terms, self.coefficients, strict=True):
             if isinstance(term, Features):
                 slopes[term.columns] += term.relevance[:, None] * coefficients
-            elif isinstance(term, Components):
-                slopes[term.columns] += term.axes @ coefficients
         return slopes
+
+    def contributions(self, inputs: Inputs, direction: np.ndarray) -> np.ndarray:
+        """Subjects x its features: their parts in each score along that subject's `direction`, from inputs of 0."""
+        found = np.zeros_like(inputs.ranks)
+        for term, coefficients in zip(self.terms, self.coefficients, strict=True):
+            assert isinstance(term, Explainable)
+            found += term.contributions(inputs, direction @ coefficients.T)
+        return found
+
+
+@dataclass(frozen=True)
+class BranchFit:
+    """A `branch`; and for each row that it was fitted on, `left_out` and `variance` as in `RidgeFit`."""
+
+    branch: Branch
+    left_out: np.ndarray
+    variance: np.ndarray
 
 
 def fit_branch(
-    inputs: Inputs, modality: np.ndarray, observed: Observations, learners: Collection[str], weigh_features: bool
-) -> tuple[Branch, np.ndarray]:
-    """The branch, and each row's score when its part is left out. `modality` numbers the columns of the `inputs`."""
+    inputs: Inputs, centres: np.ndarray, modality: np.ndarray, observed: Observations, choices: Choices
+) -> BranchFit:
+    """`modality` numbers the columns of the `inputs`, and of the groups' `centres`."""
     modalities, block = np.unique(modality, return_inverse=True)
-    rows, sample = observed.thinned(MOST_FOR_VARIANCES)
-    sampled = inputs.part(rows, np.arange(len(block)))
-    relevance = inputs.ranks.any(axis=0).astype(float)  # a constant feature is 0 throughout
-    candidates = Candidates.of(sampled, block, relevance, learners)
-    variances, noise, precision = _variances(candidates, sampled, sample)
-    if weigh_features:
-        chances = standout_chances(sample.means(sampled.ranks), sample.y, precision)
-        if chances.max() > LEAST_CHANCE:
-            candidates = Candidates.of(sampled, block, relevance * relevance_from(chances), learners)
-            variances, noise, _ = _variances(candidates, sampled, sample)
+    scale = max(np.sqrt(np.mean(observed.y**2)), 1e-6)  # the prior assumes a variance of 1
+    observed = replace(observed, y=observed.y / scale)
+    marks = landmarks(centres) if len(centres) else np.zeros((1, len(block)))
+    candidates, variances, noise = _weighed_candidates(inputs, marks, block, observed, choices)
 
     # In these features the Gaussian process is a ridge regression, whose penalty is the noise.
     terms, spreads = list(candidates.terms), np.sqrt(variances[: len(candidates.terms)])
     features = [spread * term.values(inputs) for term, spread in zip(terms, spreads, strict=True)]
     if candidates.similarities:
-        marks = evenly_spaced(len(inputs.ranks), MOST_LANDMARKS)
-        terms.append(replace(candidates.similarities, landmarks=inputs.ranks[marks], weights=variances[len(spreads) :]))
-        similarity = terms[-1].values(inputs)
-        root = linalg.cholesky(similarity[marks] + JITTER * (1 + similarity.max()) * np.eye(len(marks)), lower=True)
-        features.append(linalg.solve_triangular(root, similarity.T, lower=True).T)
+        terms.append(replace(candidates.similarities, weights=variances[len(spreads) :]))
+        root = kernel_root(terms[-1].values(Inputs(marks, marks)))
+        features.append(linalg.solve_triangular(root, terms[-1].values(inputs).T, lower=True).T)
     X = np.hstack(features)
     centre = X.mean(axis=0)
-    slopes, left_out = ridge(X - centre, observed, noise)
+    fit = ridge(X - centre, observed, noise)
 
-    by_term = np.split(slopes, np.cumsum([part.shape[1] for part in features[:-1]]))
+    by_term = np.split(scale * fit.slopes, np.cumsum([part.shape[1] for part in features[:-1]]))
     coefficients = [spread * part for spread, part in zip(spreads, by_term, strict=False)]
     if candidates.similarities:
         coefficients.append(linalg.solve_triangular(root, by_term[-1], lower=True, trans="T"))
-    return Branch(modalities.tolist(), terms, coefficients, -centre @ slopes), left_out
+    for number, term in enumerate(terms):
+        if isinstance(term, Components):  # an axis can be one unusual person's row
+            terms[number] = Features(term.columns, np.ones(len(term.columns)), robust=True)
+            coefficients[number] = term.axes @ coefficients[number]
+    branch = Branch(modalities.tolist(), terms, coefficients, -scale * centre @ fit.slopes)
+    return BranchFit(branch, scale * fit.left_out, scale**2 * fit.variance)
+
+
+def _weighed_candidates(
+    inputs: Inputs, marks: np.ndarray, block: np.ndarray, observed: Observations, choices: Choices
+) -> tuple[Candidates, np.ndarray, float]:
+    """The candidates, what multiplies each one's kernel, and the noise."""
+    rows, sample = observed.thinned(MOST_FOR_VARIANCES)
+    sampled = inputs.part(rows, np.arange(len(block)))
+    relevance = inputs.ranks.any(axis=0).astype(float)  # a constant feature is 0 throughout
+    candidates = Candidates.of(sampled, marks, block, relevance, choices.learners)
+    variances, noise, precision = _variances(candidates, sampled, sample)
+    if choices.weigh_features:
+        chances = standout_chances(sample.means(sampled.ranks), sample.y, precision)
+        if chances.max() > LEAST_CHANCE:
+            candidates = Candidates.of(sampled, marks, block, relevance * relevance_from(chances), choices.learners)
+            variances, noise, _ = _variances(candidates, sampled, sample)
+    return candidates, variances, noise
 
 
 def _variances(candidates: Candidates, inputs: Inputs, sample: Observations) -> tuple[np.ndarray, float, np.ndarray]:

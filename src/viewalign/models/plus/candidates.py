@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import linalg
 
 from viewalign.models.plus.completion import leading_axes
 from viewalign.models.plus.terms import Components, Features, Hyperedges, Inputs, Similarities, Steps, Term
@@ -11,6 +12,7 @@ from viewalign.models.plus.variances import Prior
 
 LEARNERS = ("linear", "kernel", "hypergraph")
 MOST_AXES = 20
+JITTER = 1e-6
 # Smooth steps, and sharp ones such as a cut-off makes: their knots and sharpness, and the most features that get them.
 STEPS = {
     "steps": ((-1.0, -0.3, 0.3, 1.0), 2.0, 200),
@@ -47,8 +49,10 @@ class Candidates:
     labels: list[tuple[int, str]]
 
     @classmethod
-    def of(cls, inputs: Inputs, block: np.ndarray, relevance: np.ndarray, learners: Collection[str]) -> "Candidates":
-        """For each modality, which `block` numbers from 0, and for all together. The `inputs` serve as landmarks."""
+    def of(
+        cls, inputs: Inputs, marks: np.ndarray, block: np.ndarray, relevance: np.ndarray, learners: Collection[str]
+    ) -> "Candidates":
+        """For each modality, which `block` numbers from 0, and for all together. `marks` are the kernels' landmarks."""
         blocks = [np.flatnonzero(block == number) for number in range(block.max() + 1)]
         if len(blocks) > 1:
             blocks.append(np.arange(len(block)))
@@ -60,16 +64,19 @@ class Candidates:
         if "kernel" not in learners:
             return cls(terms, None, labels)
         kernels = [(number, form) for number in range(len(blocks)) for form in RATES]
-        similarities = Similarities(inputs.ranks, relevance, block, list(RATES.values()), np.ones(len(kernels)))
+        similarities = Similarities(marks, relevance, block, list(RATES.values()), np.ones(len(kernels)))
         return cls(terms, similarities, labels + kernels)
 
     def kernels(self, inputs: Inputs) -> Iterator[np.ndarray]:
-        """For each of `labels`, subjects x subjects. `inputs` are those that the candidates were made of."""
+        """For each of `labels`, subjects x subjects. A Gaussian kernel is only what its landmarks can express."""
         for term in self.terms:
             values = term.values(inputs)
             yield values @ values.T
         if self.similarities:
-            yield from self.similarities.kernels(inputs)
+            marks = Inputs(self.similarities.landmarks, self.similarities.landmarks)
+            for to_marks, among in zip(*map(self.similarities.kernels, (inputs, marks)), strict=True):
+                values = linalg.solve_triangular(kernel_root(among), to_marks.T, lower=True)
+                yield values.T @ values
 
     @property
     def prior(self) -> Prior:
@@ -85,6 +92,11 @@ class Candidates:
         covariance[-1, -1] = DOUBT_OF_NOISE**2
         mean = np.log(EXPLAINED / len(forms)) + np.array([FAVOUR[form] for form in forms])
         return Prior(np.append(mean, np.log(NOISE)), covariance)
+
+
+def kernel_root(among: np.ndarray) -> np.ndarray:
+    """The lower Cholesky factor of a kernel `among` landmarks. Dividing by it gives Nystrom's features."""
+    return linalg.cholesky(among + JITTER * (1 + among.max()) * np.eye(len(among)), lower=True)
 
 
 def _terms(

@@ -26,14 +26,18 @@ class Completion:
     covariance: np.ndarray
 
     @classmethod
-    def fit(cls, scaled: np.ndarray, has: np.ndarray, modality: np.ndarray) -> "Completion":
-        """By expectation-maximisation.
+    def fit(cls, scaled: np.ndarray, has: np.ndarray, modality: np.ndarray, centres: np.ndarray) -> "Completion":
+        """By expectation-maximisation. The axes are those of the groups' `centres`, so none is one person's row.
 
-        `scaled` has a mean of 0 and is 0 where it is missing, `has` is subjects x modalities, and `modality` numbers
-        the columns.
+        `scaled` has a mean of 0, `has` is subjects x modalities, and `modality` numbers the columns. Gaps are 0.
         """
-        blocks = [scaled[np.ix_(rows, modality == number)] for number, rows in enumerate(has.T)]
-        axes, spreads = zip(*(leading_axes(block, AXES_A_MODALITY) for block in blocks), strict=True)
+        axes, spreads = [], []
+        for number, rows in enumerate(has.T):
+            own = modality == number
+            directions = leading_axes(centres[:, own], AXES_A_MODALITY)[0]
+            turn, spread = leading_axes(scaled[np.ix_(rows, own)] @ directions, AXES_A_MODALITY)
+            axes.append(directions @ turn)
+            spreads.append(spread)
         covariance = np.eye(sum(map(len, spreads)))
         imagined = IMAGINED_PER_AXIS * len(covariance)
         components = cls(axes, spreads, covariance)._components(scaled, modality)
@@ -55,6 +59,17 @@ class Completion:
             expected = components[np.ix_(~has[:, number], self._owners == number)]
             completed[np.ix_(~has[:, number], modality == number)] = (expected * spreads) @ axes.T
         return completed
+
+    def passed_back(self, slopes: np.ndarray, has: np.ndarray, modality: np.ndarray) -> np.ndarray:
+        """Subjects x features: from a score's `slopes` on completed features, those on the features behind them."""
+        pairs = list(enumerate(zip(self.axes, self.spreads, strict=True)))
+        along = np.hstack([slopes[:, modality == number] @ axes * spreads for number, (axes, spreads) in pairs])
+        behind, found = np.zeros_like(along), np.zeros_like(slopes)
+        for rows, known, regression in self._regressions(has):
+            behind[np.ix_(rows, known)] = along[np.ix_(rows, ~known)] @ regression.T
+        for number, (axes, spreads) in pairs:
+            found[:, modality == number] = (behind[:, self._owners == number] / spreads) @ axes.T
+        return found
 
     @property
     def _owners(self) -> np.ndarray:

@@ -9,14 +9,17 @@ from numpy.typing import ArrayLike
 from sklearn.utils import check_consistent_length
 
 from viewalign.core.cohort import Cohort
+from viewalign.core.defaults import SENSITIVITY, SPECIFICITY
 from viewalign.core.errors import suggestion
 from viewalign.core.prediction import Prediction
 from viewalign.core.target import EVERY_KIND, Target, TwoClasses
 from viewalign.models.base import Classifier
 from viewalign.models.layout import Layout, Modalities
+from viewalign.models.plus.branch import Choices
 from viewalign.models.plus.candidates import LEARNERS
 from viewalign.models.plus.model import PlusModel
-from viewalign.models.plus.training import Choices, Design, fit_plus
+from viewalign.models.plus.training import fit_plus
+from viewalign.models.plus.training_set import Design
 
 
 class VAHLPlus(Classifier):
@@ -36,6 +39,10 @@ class VAHLPlus(Classifier):
         Whether a feature is scaled by its rank among the training subjects, or else as a z-score.
     weigh_features : bool, default=True
         Whether features that stand out from the rest count for more, or else all count equally.
+    sensitivity : float, default=0.9
+        What the lower threshold of `model_.zones` aims at. It changes neither the scores nor `predict`.
+    specificity : float, default=0.9
+        The same for the upper one.
     random_state : int, RandomState instance or None, default=0
         Has no effect, as nothing is drawn at random.
 
@@ -57,12 +64,16 @@ class VAHLPlus(Classifier):
         learners: Sequence[str] = ("linear", "kernel"),
         robust: bool = True,
         weigh_features: bool = True,
+        sensitivity: float = SENSITIVITY,
+        specificity: float = SPECIFICITY,
         random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.modalities = modalities
         self.learners = learners
         self.robust = robust
         self.weigh_features = weigh_features
+        self.sensitivity = sensitivity
+        self.specificity = specificity
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
@@ -118,4 +129,6 @@ class VAHLPlus(Classifier):
             raise ValueError(f"Unknown learner {unknown[0]!r}. {suggestion(unknown[0], LEARNERS)}")
         if not self.learners:
             raise ValueError("`learners` is empty.")
-        return Choices(self.learners, self.robust, self.weigh_features)
+        if not (0 < self.sensitivity < 1 and 0 < self.specificity < 1):
+            raise ValueError("`sensitivity` and `specificity` must lie between 0 and 1.")
+        return Choices(self.learners, self.robust, self.weigh_features, self.sensitivity, self.specificity)

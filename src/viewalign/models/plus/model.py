@@ -1,7 +1,7 @@
 """A fitted vahl_plus."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,7 +10,9 @@ from viewalign.models.calibration import Link
 from viewalign.models.gaps import availability
 from viewalign.models.plus.branch import Branch
 from viewalign.models.plus.completion import Completion
+from viewalign.models.plus.evidence import Evidence
 from viewalign.models.plus.terms import Inputs
+from viewalign.models.zones import Zones
 from viewalign.preprocessing.ranks import Ranks
 from viewalign.preprocessing.scaling import Scaling
 
@@ -28,7 +30,8 @@ class PlusModel:
     branches : one for each modality that could be learnt from. The others are not read.
     joint, joint_share : the branch that reads all of those, if there are several; and its share of the score.
     mixing : the response's columns x the link's.
-    link : the calibration.
+    link, zones : the calibration; and for two classes, the two thresholds.
+    evidence : what intervals and the choice of a next test rest on.
     """
 
     names: Sequence[str]
@@ -41,19 +44,14 @@ class PlusModel:
     joint_share: float
     mixing: np.ndarray
     link: Link
+    zones: Zones | None
+    evidence: Evidence
 
     def prediction(self, X: np.ndarray) -> Prediction:
         """The calibrated prediction for each row of `X`."""
         used = self.used(X)
-        inputs = completed_inputs(X, used, self.modality, self.ranks, self.scaling, self.completion)
-        own = np.zeros((len(X), len(self.mixing)))
-        for branch in self.branches:
-            rows = used[:, branch.modalities[0]]
-            own[rows] += self._score(branch, inputs, rows)
-        scores = averaged(own, used)
-        if self.joint:
-            scores += self.joint_share * (self._score(self.joint, inputs, np.arange(len(X))) - scores)
-        return self.link.prediction(scores @ self.mixing, used)
+        found = self.link.prediction(self._blend(self._inputs(X, used), used) @ self.mixing, used)
+        return replace(found, zone=self.zones.of(found.scores, used.sum(axis=1) > 0)) if self.zones else found
 
     def used(self, X: np.ndarray) -> np.ndarray:
         """Subjects x modalities: those that a subject has, and that reach their score."""
@@ -78,6 +76,46 @@ class PlusModel:
             columns = self.modality == branch.modalities[0]
             slopes[columns] = branch.slopes(columns.sum())
         return slopes @ self.mixing
+
+    def contributions(self, X: np.ndarray, contrast: np.ndarray) -> np.ndarray:
+        """Like `X`: how far each value moves a score from that of an average subject with the same modalities.
+
+        `contrast` is subjects x the link's columns, and weighs them into the one score that is explained. What a
+        completed modality does counts for the values that it was completed from.
+        """
+        used, direction = self.used(X), self.link.slope * contrast @ self.mixing.T
+        inputs, found = self._inputs(X, used), np.zeros(X.shape)
+        for branch in self.branches:
+            rows, columns = used[:, branch.modalities[0]], np.isin(self.modality, branch.modalities)
+            found[np.ix_(rows, columns)] = branch.contributions(inputs.part(rows, columns), direction[rows])
+        found = (1 - self.joint_share) * averaged(found, used)
+        if self.joint:
+            columns = np.isin(self.modality, self.joint.modalities)
+            together = self.joint.contributions(inputs.part(np.arange(len(X)), columns), direction)
+            found[:, columns] += self.joint_share * together
+        is_completed = ~used[:, self.modality]
+        slopes = np.divide(found, inputs.ranks, np.zeros_like(found), where=is_completed & (inputs.ranks != 0))
+        behind = self.completion.passed_back(slopes, used, self.modality)
+        return np.where(is_completed, 0, found + behind * inputs.ranks)
+
+    def baseline(self, used: np.ndarray, contrast: np.ndarray) -> np.ndarray:
+        """Where `contributions` start from, for subjects with the modalities that are `used`."""
+        average = np.zeros((len(used), len(self.modality)))
+        scores = self.link.prediction(self._blend(Inputs(average, average), used) @ self.mixing, used).scores
+        return np.sum(scores.reshape(contrast.shape) * contrast, axis=1)
+
+    def _inputs(self, X: np.ndarray, used: np.ndarray) -> Inputs:
+        return completed_inputs(X, used, self.modality, self.ranks, self.scaling, self.completion)
+
+    def _blend(self, inputs: Inputs, used: np.ndarray) -> np.ndarray:
+        own = np.zeros((len(used), len(self.mixing)))
+        for branch in self.branches:
+            rows = used[:, branch.modalities[0]]
+            own[rows] += self._score(branch, inputs, rows)
+        scores = averaged(own, used)
+        if self.joint:
+            scores += self.joint_share * (self._score(self.joint, inputs, np.arange(len(used))) - scores)
+        return scores
 
     def _score(self, branch: Branch, inputs: Inputs, rows: np.ndarray) -> np.ndarray:
         return branch.score(inputs.part(rows, np.isin(self.modality, branch.modalities)))

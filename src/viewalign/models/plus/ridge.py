@@ -59,8 +59,20 @@ def evenly_spaced(count: int, most: int) -> np.ndarray:
     return np.linspace(0, count - 1, min(count, most)).round().astype(int)
 
 
-def ridge(X: np.ndarray, observed: Observations, penalty: float) -> tuple[np.ndarray, np.ndarray]:
-    """Features x columns of the slopes; and for each row of a centred `X`, the score by those of all the other parts.
+@dataclass(frozen=True)
+class RidgeFit:
+    """The `slopes`, features x columns; and for each row, its score when its part is `left_out`, and its `variance`.
+
+    That is the posterior variance of a new subject's score, if the slopes have a standard normal prior.
+    """
+
+    slopes: np.ndarray
+    left_out: np.ndarray
+    variance: np.ndarray
+
+
+def ridge(X: np.ndarray, observed: Observations, penalty: float) -> RidgeFit:
+    """For a centred `X`, and a `penalty` that is the variance of the noise.
 
     Leaving a part out moves the slopes by its gains times (I - H)^-1 times its residuals, for its block of the hat
     matrix H.
@@ -75,8 +87,9 @@ def ridge(X: np.ndarray, observed: Observations, penalty: float) -> tuple[np.nda
     residuals, scores = y - free @ slopes, X @ slopes
 
     # The small addition is for someone who has an effect to themselves.
-    leverage = np.sum(gains * free, axis=1) + np.sum(observed.fixed**2, axis=1)
-    errors = residuals / (1 + 1e-9 - leverage[:, None])
+    own = np.sum(gains * free, axis=1)
+    unspent = 1 + 1e-9 - own - np.sum(observed.fixed**2, axis=1)
+    errors = residuals / unspent[:, None]
     left_out = scores - np.sum(X * gains[observed.of_row], axis=1)[:, None] * errors[observed.of_row]
     for part in np.flatnonzero(np.bincount(observed.part) > 1):
         members = observed.part == part
@@ -84,4 +97,4 @@ def ridge(X: np.ndarray, observed: Observations, penalty: float) -> tuple[np.nda
         hat = gains[members] @ free[members].T + fixed @ fixed.T
         errors = np.linalg.solve((1 + 1e-9) * np.eye(len(hat)) - hat, residuals[members])
         left_out[rows] = scores[rows] - X[rows] @ (gains[members].T @ errors)
-    return slopes, left_out
+    return RidgeFit(slopes, left_out, (penalty * own / unspent)[observed.of_row])

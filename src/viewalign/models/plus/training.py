@@ -1,80 +1,28 @@
 """Fitting vahl_plus."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
-import pandas as pd
 
-from viewalign.core.response import class_contrasts, response
-from viewalign.core.target import CATEGORICAL, Classes, Numeric, Target
+from viewalign.core.disclosure import is_small
+from viewalign.core.response import class_contrasts
+from viewalign.core.target import Classes, Numeric, Target, TwoClasses
 from viewalign.models.calibration import Belief, fit_link
 from viewalign.models.gaps import availability
 from viewalign.models.layout import Layout
-from viewalign.models.plus.branch import Branch, fit_branch
+from viewalign.models.plus.branch import BranchFit, Choices, fit_branch
+from viewalign.models.plus.centres import group_centres
 from viewalign.models.plus.completion import Completion
-from viewalign.models.plus.effects import gap_effects, telltale_columns
+from viewalign.models.plus.evidence import Evidence
 from viewalign.models.plus.model import PlusModel, averaged, completed_inputs
 from viewalign.models.plus.ridge import Observations
-from viewalign.models.plus.terms import Inputs
-from viewalign.preprocessing.confounding import confounder_basis, orthonormal, without_effects
-from viewalign.preprocessing.ranks import Ranks
+from viewalign.models.plus.training_set import Design, TrainingSet
+from viewalign.models.zones import Zones
+from viewalign.preprocessing.confounding import without_effects
 from viewalign.preprocessing.scaling import Scaling
 
 JOINT_SHARE, DOUBT_OF_SHARE = 0.6, 0.2  # a normal prior
 DOUBT_OF_SLOPE = 0.5
-FEWEST_GROUPS, FEWEST_GROUPS_A_CLASS = 5, 3
-LARGEST_FAMILY = 12
-FEWEST_TO_LEARN = 4
-LEAST_CONTRAST = (
-    1.9  # what the effects must leave of the response's sum of squares; a case and a control give 2 or more
-)
-
-
-@dataclass(frozen=True)
-class Design:
-    """What is known of the training rows besides their features and outcome. Each is None, or has one row for each.
-
-    Attributes
-    ----------
-    groups : are left out together for the calibration, if there are enough of them.
-    people : a person's rows are one observation.
-    unwanted : columns that the score must not come from.
-    """
-
-    groups: np.ndarray | None = None
-    people: np.ndarray | None = None
-    unwanted: np.ndarray | None = None
-
-
-@dataclass(frozen=True)
-class Choices:
-    """The parameters of `VAHLPlus` of the same names."""
-
-    learners: Collection[str]
-    robust: bool
-    weigh_features: bool
-
-
-@dataclass(frozen=True)
-class _TrainingSet:
-    X: np.ndarray
-    modality: np.ndarray
-    target: Target
-    y: np.ndarray  # the response, with a variance of 1
-    confounders: np.ndarray
-    units: np.ndarray
-    parts: np.ndarray
-
-    def observations(self, rows: np.ndarray, columns: np.ndarray) -> Observations | None:
-        """Of these rows, with their gaps in these columns as fixed effects. None if that leaves nothing to learn."""
-        if len(np.unique(self.units[rows])) < FEWEST_TO_LEARN or not self.target.rows(rows).varies:
-            return None
-        y = self.y[rows] - self.y[rows].mean(axis=0)
-        gaps = gap_effects(self.X[np.ix_(rows, columns)], y, self.modality[columns])
-        # Gaps are left free, as real disease may go along with them. Confounders are not: their fit is drawn to 0.
-        y = without_effects(y, orthonormal(np.hstack([gaps, self.confounders[rows]])))
-        return Observations.of(y, gaps, self.units[rows], self.parts[rows]) if np.sum(y**2) > LEAST_CONTRAST else None
 
 
 def fit_plus(X: np.ndarray, target: Target, layout: Layout, design: Design, choices: Choices) -> PlusModel:
@@ -82,74 +30,74 @@ def fit_plus(X: np.ndarray, target: Target, layout: Layout, design: Design, choi
 
     `X` is the features as `layout` arranges them.
     """
-    modality, y = layout.modality_of_column, response(target)
-    has, spread = availability(X, modality), np.sqrt(np.mean(y**2))
-    X = np.where(telltale_columns(X, y, modality) & has[:, modality], 0, X)  # constant, and so of no account
-    ranks, scaling = Ranks.fit(X, choices.robust), Scaling.fit(X)
-    scaled = ranks.apply(X)
-    units, parts = _units_and_parts(design, target)
-    confounders = np.empty((len(y), 0)) if design.unwanted is None else confounder_basis(design.unwanted)
-    # In an order of their own, the rows' given order changes nothing, and a stored model does not reveal it.
-    order = np.lexsort([target.codes, *has.T, scaled @ np.cos(np.arange(X.shape[1]))])
-    X, has, scaled, target, y = X[order], has[order], scaled[order], target.rows(order), y[order] / spread
-    data = _TrainingSet(X, modality, target, y, confounders[order], units[order], parts[order])
-
+    modality = layout.modality_of_column
+    data = TrainingSet.of(X, modality, target, design, choices.robust)
+    has = availability(data.X, modality)
     by_modality = [data.observations(rows, modality == number) for number, rows in enumerate(has.T)]
     has = has & np.array([observed is not None for observed in by_modality])
-    completion = Completion.fit(scaled, has, modality)
-    inputs = completed_inputs(X, has, modality, ranks, scaling, completion)
+    completion, centres, centre_has = _completion_and_centres(data, has)
+    scaling = Scaling.fit(data.ranks.clipped(data.X))
+    inputs = completed_inputs(data.X, has, modality, data.ranks, scaling, completion)
 
-    branches, total = [], np.zeros_like(y)
-    for number, observed in enumerate(by_modality):
-        if observed:
-            branch, left_out = _branch(inputs, has[:, number], modality == number, modality, observed, choices)
-            branches.append(branch)
-            total[has[:, number]] += left_out
-    scores, joint, share = averaged(total, has), None, 0.0
-    rows, columns = has.any(axis=1), has.any(axis=0)[modality]
-    if len(branches) > 1 and (observed := data.observations(rows, columns)):
-        joint, left_out = _branch(inputs, rows, columns, modality, observed, choices)
-        share = _joint_share(scores[rows], left_out, observed)
-        scores[rows] += share * (left_out - scores[rows])
+    def fit(numbers: np.ndarray, observed: Observations) -> BranchFit:
+        rows, columns = has[:, numbers].any(axis=1), np.isin(modality, numbers)
+        own_centres = centres[np.ix_(centre_has[:, numbers].any(axis=1), columns)]
+        return fit_branch(inputs.part(rows, columns), own_centres, modality[columns], observed, choices)
 
-    mixing = _mixing(target, spread * (y - scores), spread)
-    belief = Belief(1.0, DOUBT_OF_SLOPE, evidence=len(np.unique(units)) / len(units))
-    link = fit_link(scores @ mixing, has, target, belief)
-    return PlusModel(list(layout.blocks), modality, ranks, scaling, completion, branches, joint, share, mixing, link)
+    own = {number: fit(np.array([number]), observed) for number, observed in enumerate(by_modality) if observed}
+    left_out = np.zeros((*has.shape, data.y.shape[1]))
+    for number, found in own.items():
+        left_out[has[:, number], number] = found.left_out
+    scores, joint, share = averaged(left_out.sum(axis=1), has), None, 0.0
+    rows = has.any(axis=1)
+    if len(own) > 1 and (observed := data.observations(rows, has.any(axis=0)[modality])):
+        joint = fit(np.array(list(own)), observed)
+        share = _joint_share(scores[rows], joint.left_out, observed)
+        scores[rows] += share * (joint.left_out - scores[rows])
 
-
-def _branch(
-    inputs: Inputs, rows: np.ndarray, columns: np.ndarray, modality: np.ndarray, seen: Observations, choices: Choices
-) -> tuple[Branch, np.ndarray]:
-    """It is fitted to a response with a variance of 1, as its prior assumes, and then scaled back."""
-    spread = max(np.sqrt(np.mean(seen.y**2)), 1e-6)
-    branch, left_out = fit_branch(
-        inputs.part(rows, columns),
-        modality[columns],
-        replace(seen, y=seen.y / spread),
-        choices.learners,
-        choices.weigh_features,
+    mixing = _mixing(data.target, data.spread * (data.y - scores), data.spread)
+    link = fit_link(scores @ mixing, has, data.target, Belief(1.0, DOUBT_OF_SLOPE, data.evidence))
+    zones = None
+    if isinstance(target, TwoClasses):
+        ratios = link.prediction(scores @ mixing, has).scores
+        zones = Zones.fit(ratios[rows], data.target.values[rows], choices.sensitivity, choices.specificity)
+    if joint:
+        variance = _when_complete(joint.variance, has[rows].sum(axis=1) / len(own))
+    else:
+        variance = sum(float(np.median(each.variance)) for each in own.values())
+    return PlusModel(
+        names=list(layout.blocks),
+        modality=modality,
+        ranks=data.ranks,
+        scaling=scaling,
+        completion=completion,
+        branches=[each.branch for each in own.values()],
+        joint=joint.branch if joint else None,
+        joint_share=share,
+        mixing=mixing,
+        link=link,
+        zones=zones,
+        evidence=Evidence.fit(data, has, by_modality, left_out, link.slope * mixing, variance),
     )
-    coefficients = [spread * part for part in branch.coefficients]
-    return replace(branch, coefficients=coefficients, intercept=spread * branch.intercept), spread * left_out
 
 
-def _units_and_parts(design: Design, target: Target) -> tuple[np.ndarray, np.ndarray]:
-    """For each row, a number shared by those that are one observation; and one by those that are left out together.
+def _completion_and_centres(data: TrainingSet, has: np.ndarray) -> tuple[Completion, np.ndarray, np.ndarray]:
+    """The centres come completed, with groups x modalities of which were measured."""
+    measured = ~np.isnan(data.X) & has[:, data.modality]
+    centres = group_centres(np.where(measured, data.scaled, np.nan), data.modality, data.people)
+    centre_has, centres = availability(centres, data.modality), np.nan_to_num(centres)
+    kept = np.ones(len(has), dtype=bool)
+    for first, second in combinations(has.T, 2):
+        if is_small(data.people[first & second]):  # how the two go together would describe these few
+            kept &= ~(first & second)
+    completion = Completion.fit(data.scaled[kept], has[kept], data.modality, centres)
+    return completion, completion.apply(centres, centre_has, data.modality), centre_has
 
-    A family whose members all have one outcome is one observation too, or a kernel would gain by recognising it.
-    Leaving out one of a few sites would measure its offset more than any skill.
-    """
-    people = np.arange(len(target)) if design.people is None else pd.factorize(design.people)[0]
-    if design.groups is None:
-        return people, people
-    groups = pd.factorize(design.groups)[0]
-    classes = target.classes.values() if target.kind in CATEGORICAL else [np.ones(len(target), dtype=bool)]
-    if groups.max() + 1 < FEWEST_GROUPS or min(len(set(groups[rows])) for rows in classes) < FEWEST_GROUPS_A_CLASS:
-        return people, people
-    distinct = pd.DataFrame({"people": people, "outcomes": target.codes}).groupby(groups).transform("nunique")
-    is_family = (distinct.people <= LARGEST_FAMILY) & (distinct.outcomes == 1)
-    return np.where(is_family, -1 - groups, people), groups
+
+def _when_complete(variance: np.ndarray, share: np.ndarray) -> float:
+    """The usual `variance` of a score by every modality, from rows that each have a `share` of them."""
+    fullest = share >= np.quantile(share, 0.8)
+    return float(np.median(variance[fullest] / share[fullest]))
 
 
 def _joint_share(separate: np.ndarray, joint: np.ndarray, observed: Observations) -> float:

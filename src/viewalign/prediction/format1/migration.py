@@ -8,7 +8,9 @@ import numpy as np
 LEARNERS = ("linear", "kernel", "hypergraph")
 HYPEREDGE_SIZES = [5, 10, 20, 40]
 MOST_LANDMARKS = 800
-FAR = 1.5
+FAR = 1.5  # training ranges beyond the training range
+FARTHEST_COVARIATE = 10  # standard deviations
+FEWEST_SHARE = 0.1  # of a modality's values
 
 Node = dict[str, Any]
 Arrays = Mapping[str, np.ndarray]
@@ -31,7 +33,52 @@ def upgraded(description: Node, arrays: Arrays) -> Node:
         for name, data in stored.items()
         if not name.endswith("_affine")
     }
-    return _part("model", description=_description(description), pipeline=pipeline, images={"named": images})
+    adjuster_norms = {"confounders": _covariate_norms(arrays)} if description["covariates"] else {}
+    return _part(
+        "model",
+        description=_description(description),
+        pipeline=pipeline,
+        images={"named": images},
+        norms={"named": {name: _modality_norms(number, arrays) for number, name in enumerate(description["inputs"])}},
+        adjuster_norms={"named": adjuster_norms},
+        profiles={"named": {}},
+        provenance=None,
+    )
+
+
+def _modality_norms(number: int, arrays: Arrays) -> Node:
+    """The file has the range of the adjusted values alone, so that of the raw ones allows for the adjustment."""
+    own = arrays["model.modality"] == number
+    low, high = arrays["ranks.knots"][own][:, [0, -1]].T
+    varies = high > low
+    if "adjustment.slopes" in arrays:
+        allowance = 3 * np.abs(arrays["adjustment.slopes"][:, own]).sum(axis=0)
+        low, high = low - allowance, high + allowance
+    factor = np.divide(high, low, np.ones_like(low), where=low > 0) ** FAR
+    by_difference = [low - FAR * (high - low), high + FAR * (high - low)]
+    limits = np.where(low > 0, [low / factor, high * factor], by_difference)
+    return _norms(low, high, np.where(varies, limits, [[-np.inf], [np.inf]]), int(FEWEST_SHARE * own.sum()))
+
+
+def _covariate_norms(arrays: Arrays) -> Node:
+    centre, factor = arrays["covariate_scaling.centre"], arrays["covariate_scaling.factor"]
+    spread = np.divide(1, factor, np.zeros_like(factor), where=factor > 0)
+    limits = centre + FARTHEST_COVARIATE * np.array([-spread, spread])
+    limits = np.array([np.minimum(limits[0], 0), np.maximum(limits[1], 1)])  # an indicator is 0 or 1, however rare
+    return _norms(centre - 2 * spread, centre + 2 * spread, np.where(factor > 0, limits, [[-np.inf], [np.inf]]), 0)
+
+
+def _norms(low: np.ndarray, high: np.ndarray, limits: np.ndarray, fewest: int) -> Node:
+    unknown = np.full(len(low), np.nan)
+    return _part(
+        "norms",
+        usual=np.array([low, unknown, high]),
+        controls=np.array([unknown] * 3),
+        limits=limits,
+        offset=unknown,
+        row_limits=np.array([[-np.inf] * 2, [np.inf] * 2]),
+        fewest=fewest,
+    )
 
 
 def _part(name: str, /, **fields: Any) -> Node:
@@ -49,6 +96,7 @@ def _description(old: Node) -> Node:
         kind="two_classes",
         classes=old["classes"],
         horizons=[],
+        outcome=[],
         id_column=old["id_column"],
         inputs={"named": {name: _recipe(recipe) for name, recipe in old["inputs"].items()}},
         adjusters={"named": {"confounders": _recipe(old["covariates"])} if old["covariates"] else {}},
@@ -76,11 +124,11 @@ def _estimator(modalities: list[str], arrays: Arrays) -> Node:
         "fused_branches",
         modalities=modalities,
         modality_of_column=arrays["model.modality"],
-        ranks=_part("ranks", far=FAR, **_under("ranks", arrays)),
+        ranks=_part("ranks", **_under("ranks", arrays)),
         branches=branches,
         across_branches={"named": fusions},
         across_learners=_part("discriminant_fusion", **_under("across_learners", arrays)),
-        calibration=_part("platt_calibration", slope=slope, intercept=intercept, prior=prior),
+        link=_part("platt_calibration", slope=slope, intercept=intercept, prior=prior),
     )
 
 

@@ -45,7 +45,7 @@ class FusedModel:
     branches : one a modality, and a joint one if there are several.
     across_branches : for each learner, what joins its scores in the branches.
     across_learners : what joins those results.
-    calibration : what makes that a log likelihood ratio.
+    link : what makes that a log likelihood ratio.
     """
 
     names: Sequence[str]
@@ -54,7 +54,7 @@ class FusedModel:
     branches: Sequence[LearnerBranch]
     across_branches: Mapping[str, Fusion]
     across_learners: Fusion
-    calibration: Logistic
+    link: Logistic
 
     def prediction(self, X: np.ndarray) -> Prediction:
         """Scores and probabilities for the rows of `X`."""
@@ -93,4 +93,4 @@ class FusedModel:
     def _calibrated(self, scores: np.ndarray, has: np.ndarray) -> Prediction:
         fusions = enumerate(self.across_branches.values())
         by_learner = np.column_stack([fusion.apply(scores[..., number]) for number, fusion in fusions])
-        return self.calibration.prediction(self.across_learners.apply(by_learner)[:, None], has)
+        return self.link.prediction(self.across_learners.apply(by_learner)[:, None], has)
