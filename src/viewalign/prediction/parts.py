@@ -92,7 +92,7 @@ PARTS = {
         modality_of_column="modality",
     ),
     "zones": Part(Zones, "lower", "upper"),
-    "evidence": Part(Evidence, "signal", "correlation", "error"),
+    "evidence": Part(Evidence, "signal", "correlation", "error", "variance"),
     "completion": Part(Completion, "axes", "spreads", "covariance"),
     "additive_branch": Part(Branch, "modalities", "terms", "coefficients", "intercept"),
     "features": Part(Features, "columns", "relevance", "robust"),

@@ -111,7 +111,7 @@ def _volumes(column: Features, subjects: Sequence[str], source: Given | None) ->
 
 def _cautions(found: Assessment, simulated: bool) -> list[Note]:
     notes = [
-        Note(f"{mask.sum()} subjects {kind}. See the column `problem`.", found.table.subject_id[mask].tolist())
+        Note(f"{mask.sum()} of {len(mask)} subjects {kind}. See `problem`.", found.table.subject_id[mask].tolist())
         for kind, mask in found.problems.masks.items()
     ]
     if simulated:

@@ -44,10 +44,9 @@ def screen_modality(
     for row in np.flatnonzero(impossible.any(axis=1) & ~displaced).tolist():
         found = _described(given[row], impossible[row], names, norms)
         problems.add(kinds.IMPOSSIBLE, row, f"{name}: left out as impossible: {found}.")
-    left = np.sum(~np.isnan(kept), axis=1)
-    too_few = (left > 0) & (left < norms.fewest) & ~displaced
+    too_few = (counts > 0) & (counts < norms.fewest) & ~displaced
     for row in np.flatnonzero(too_few).tolist():
-        sentence = f"{name} is left out: it has {left[row]} of {len(names)} values, and needs {norms.fewest}."
+        sentence = f"{name} is left out: it has {counts[row]} of {len(names)} values, and needs {norms.fewest}."
         problems.add(kinds.TOO_FEW, row, sentence)
     kept[displaced | too_few] = np.nan
     return Screened(given, kept, impossible)

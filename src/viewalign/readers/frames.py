@@ -31,7 +31,7 @@ def frame_cells(frame: GivenFrame, id_column: str | None, usual_ids: Sequence[st
             f"{frame}: its index is just the row numbers, by which different people could be joined. Index it by "
             "subject ID with `set_index`; or, if those numbers are the IDs, add `.rename_axis('subject_id')`."
         )
-    with_ids = data.set_axis(range(len(header)), axis=1).reset_index(names="id")
+    with_ids = data.copy().set_axis(range(len(header)), axis=1).reset_index(names="id")
     return _cells(with_ids, [index_name or "subject_id", *header], 0)
 
 

@@ -15,9 +15,10 @@ from viewalign.report.exhibit import Exhibit, with_interval
 from viewalign.report.html import render
 from viewalign.report.subject_result import Result, next_test_of, result_of
 from viewalign.report.weights import brain_exhibit
+from viewalign.report.wording import listed
 
 MARK = b'<meta name="generator" content="viewalign predict">'
-MOST_LISTED, MOST_LISTED_BESIDE_A_BRAIN = 14, 8  # the others are folded away, so that the page fits one sheet
+MOST_LISTED, MOST_LISTED_BESIDE_A_BRAIN = 12, 8  # the others are folded away, so that the page fits one sheet
 
 
 def write_pages(
@@ -51,10 +52,10 @@ def subject_page(card: Card, sheet: SubjectSheet) -> str:
         card=card,
         purpose=purpose(card),
         row=row,
-        used=used,
+        used=listed(used) if used else "",
         problems=sheet.problems,
         result=result,
-        next_test=next_test_of(card, row) if is_explained else None,
+        next_test=next_test_of(card, row, set(sheet.values.modality)) if is_explained else None,
         parts=parts,
         largest_part=max(map(abs, parts.values()), default=0) or 1,
         values=values.iloc[:most],

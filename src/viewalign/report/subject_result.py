@@ -1,6 +1,6 @@
 """One subject's result in words, for each kind of outcome. `row` is theirs in `predict`'s table."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -65,19 +65,20 @@ def result_of(card: Card, row: Row) -> Result:
     return _of_a_measurement(card, row) if card.kind == Numeric.kind else _of_a_time(card, row)
 
 
-def next_test_of(card: Card, row: Row) -> str:
-    """The advice on a further test, as a sentence or two."""
+def next_test_of(card: Card, row: Row, given: Collection[str]) -> str:
+    """The advice on a further test, for a subject who was `given` some modalities, whether or not they were used."""
     test, gain = row["next_test"], row["next_test_gain"]
     lacking = [name for name in card.inputs if name not in row["modalities"].split("+")]
     if not lacking:
         return "None: the model has every modality that it knows for this subject."
     if test == NO_TEST:
         return f"None: adding {' or '.join(lacking)} is not expected to improve this result by much."
+    advice = f"Correct or repeat {test}." if test in given else f"Add {test}."
     if card.classes:
-        return f"{test}. It is expected to raise the chance of a right call by {100 * gain:.0f} percentage points."
+        return f"{advice} That is expected to raise the chance of a right call by {100 * gain:.0f} percentage points."
     if card.kind == Numeric.kind:
-        return f"{test}. It is expected to narrow the interval by {percent(1 - (1 - gain) ** 0.5)}."
-    return f"{test}. It would typically move the risk by {100 * gain**0.5:.0f} percentage points, up or down."
+        return f"{advice} That is expected to narrow the interval by {percent(1 - (1 - gain) ** 0.5)}."
+    return f"{advice} That would typically move the risk by {100 * gain**0.5:.0f} percentage points, up or down."
 
 
 def _of_two_classes(card: Card, row: Row) -> Result:
@@ -93,7 +94,7 @@ def _of_two_classes(card: Card, row: Row) -> Result:
     if card.provenance:
         headline = f"{row['zone'].capitalize()}. {headline}"
         lower, upper = percent(row["negative_below"]), percent(row["positive_above"])
-        sentences += [zone_rule(lower, upper), OF_A_RISK]
+        sentences += [zone_rule(lower, upper), "On the bar, blue is negative and red is positive.", OF_A_RISK]
     return Result(headline, sentences, [estimate], row["score"], "score (log likelihood ratio)", control, case)
 
 

@@ -29,11 +29,13 @@ class Evidence:
     signal : contrasts x modalities; how far the outcome moves a modality's score, in standard deviations of its noise.
     correlation : contrasts x modalities x modalities, of that noise.
     error : for each contrast, the variance of its log odds or log hazard that comes from having trained on few.
+    variance : that of the response.
     """
 
     signal: np.ndarray
     correlation: np.ndarray
     error: np.ndarray
+    variance: float
 
     @classmethod
     def fit(
@@ -43,11 +45,11 @@ class Evidence:
         by_modality: Sequence[Observations | None],
         left_out: np.ndarray,
         mixing: np.ndarray,
-        variance: float,
+        posterior: float,
     ) -> "Evidence":
         """`left_out` is rows x modalities x the response's columns, which `mixing` turns into calibrated scores.
 
-        `variance` is the posterior variance of each of those columns, for someone who has every modality.
+        `posterior` is the posterior variance of each of those columns, for someone who has every modality.
         """
         steps, directions, of_intercept = _contrasts(data.target, mixing)
         signal, noise = np.zeros((len(steps), has.shape[1])), np.zeros((len(steps), *has.shape))
@@ -57,8 +59,9 @@ class Evidence:
                 signal[:, number], errors = _signal_and_noise(own, observed, steps / data.spread)
                 noise[:, has[:, number], number] = errors[observed.of_row].T
         both = data.evidence * has.T.astype(float) @ has
-        error = variance * np.sum(directions**2, axis=1) + of_intercept / data.evidence
-        return cls(signal, np.array([_correlation(each, both, data.evidence) for each in noise]), error)
+        error = posterior * np.sum(directions**2, axis=1) + of_intercept / data.evidence
+        correlation = np.array([_correlation(each, both, data.evidence) for each in noise])
+        return cls(signal, correlation, error, data.spread**2)
 
     def information(self, has: np.ndarray) -> np.ndarray:
         """Subjects x contrasts: the variance of the log odds or log hazard that the modalities that each `has` give.
@@ -74,6 +77,11 @@ class Evidence:
                     weights = nnls(root.T, np.linalg.solve(root, signal[present]))[0]
                     found[number, contrast] = weights @ signal[present]
         return found[pattern.ravel()]
+
+    def widening(self, has: np.ndarray) -> np.ndarray:
+        """For a measurement: each subject's usual error, over that of someone who `has` every modality."""
+        known, everything = (self.information(each)[:, 0] for each in (has, np.ones_like(has)))
+        return np.sqrt((1 / self.variance + everything) / (1 / self.variance + known))
 
 
 def _contrasts(target: Target, mixing: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

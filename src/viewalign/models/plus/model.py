@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from viewalign.core.prediction import Prediction
-from viewalign.models.calibration import Link
+from viewalign.models.calibration import Line, Link
 from viewalign.models.gaps import availability
 from viewalign.models.plus.branch import Branch
 from viewalign.models.plus.completion import Completion
@@ -51,6 +51,11 @@ class PlusModel:
         """The calibrated prediction for each row of `X`."""
         used = self.used(X)
         found = self.link.prediction(self._blend(self._inputs(X, used), used) @ self.mixing, used)
+        if isinstance(self.link, Line):
+            assert found.interval is not None
+            # The link has no way to know the worth of a modality that no training subject lacked.
+            margin = np.maximum(found.interval[:, 1] - found.scores, self.link.margin * self.evidence.widening(used))
+            return replace(found, interval=found.scores[:, None] + np.outer(margin, [-1, 1]))
         return replace(found, zone=self.zones.of(found.scores, used.sum(axis=1) > 0)) if self.zones else found
 
     def used(self, X: np.ndarray) -> np.ndarray:
