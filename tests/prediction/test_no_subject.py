@@ -103,7 +103,9 @@ def test_nor_the_only_case_who_had_a_modality(tmp_path):
 
 
 def test_nor_a_rare_category_nor_record_numbers(tmp_path):
-    mri = MRI.assign(gene=["psen1", *np.resize(["e3", "e4", "e4"], 49)], record=[f"R{7000 + each}" for each in range(50)])
+    mri = MRI.assign(
+        gene=["psen1", *np.resize(["e3", "e4", "e4"], 49)], record=[f"R{7000 + each}" for each in range(50)]
+    )
     source = {"table": mri, "categorical": ["gene"], "where": {"record": mri.record.tolist()}}
     text = contents(saved(quick_study(SUBJECTS, {"MRI": source}), tmp_path))[1]
     assert json.loads(text) and "gene=e4" in text and "psen1" not in text and "R70" not in text

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 
 from viewalign.core.records import Array
 
 LEVEL = 0.95  # of every interval
+Z = NormalDist().inv_cdf((1 + LEVEL) / 2)  # standard errors to either end
 ZONES = ("negative", "intermediate", "positive")
 NO_TEST = "none"
 

@@ -7,9 +7,8 @@ import pandas as pd
 from scipy import stats
 from scipy.optimize import brentq
 
-from viewalign.core.prediction import LEVEL
+from viewalign.core.prediction import LEVEL, Z
 
-Z = float(stats.norm.ppf((1 + LEVEL) / 2))
 EDGE = 1e-12
 FEWEST_GROUPS = 10  # to measure how much they differ
 LOSS_INFLATION = 0.25  # of a mean loss's variance, by cross-validation

@@ -7,9 +7,8 @@ import pandas as pd
 from scipy.stats import rankdata
 
 from viewalign.core.disclosure import FEWEST_SHOWN
-from viewalign.core.prediction import Prediction
+from viewalign.core.prediction import Prediction, Z
 from viewalign.core.target import CATEGORICAL, Target, TimeToEvent, at_horizon
-from viewalign.evaluation.intervals import Z
 from viewalign.evaluation.results import Run, Testing
 from viewalign.evaluation.scorers import scorer_for
 

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from viewalign.core.disclosure import FEWEST_SHOWN
+from viewalign.core.prediction import Z
 from viewalign.core.survival import kaplan_meier
 from viewalign.core.target import TimeToEvent
-from viewalign.evaluation.intervals import Z
 
 GROUPS = ("low", "middle", "high")
 MOST_TICKS, STEPS_A_TICK = 7, 10

@@ -78,10 +78,10 @@ class Evidence:
                     found[number, contrast] = weights @ signal[present]
         return found[pattern.ravel()]
 
-    def widening(self, has: np.ndarray) -> np.ndarray:
-        """For a measurement: each subject's usual error, over that of someone who `has` every modality."""
+    def lacking_variance(self, has: np.ndarray) -> np.ndarray:
+        """For a measurement: how much more the error varies for each subject than for one who `has` every modality."""
         known, everything = (self.information(each)[:, 0] for each in (has, np.ones_like(has)))
-        return np.sqrt((1 / self.variance + everything) / (1 / self.variance + known))
+        return np.maximum(1 / (1 / self.variance + known) - 1 / (1 / self.variance + everything), 0)
 
 
 def _contrasts(target: Target, mixing: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from viewalign.core.prediction import Prediction
+from viewalign.core.prediction import Prediction, Z
 from viewalign.models.calibration import Line, Link
 from viewalign.models.gaps import availability
 from viewalign.models.plus.branch import Branch
@@ -54,7 +54,8 @@ class PlusModel:
         if isinstance(self.link, Line):
             assert found.interval is not None
             # The link has no way to know the worth of a modality that no training subject lacked.
-            margin = np.maximum(found.interval[:, 1] - found.scores, self.link.margin * self.evidence.widening(used))
+            least = np.sqrt(self.link.margin**2 + Z**2 * self.evidence.lacking_variance(used))
+            margin = np.maximum(found.interval[:, 1] - found.scores, least)
             return replace(found, interval=found.scores[:, None] + np.outer(margin, [-1, 1]))
         return replace(found, zone=self.zones.of(found.scores, used.sum(axis=1) > 0)) if self.zones else found
 

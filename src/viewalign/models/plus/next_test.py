@@ -5,10 +5,10 @@ from collections.abc import Collection
 import numpy as np
 from scipy.special import ndtr, softmax
 
-from viewalign.core.prediction import NO_TEST, Prediction, Rehearsal
+from viewalign.core.prediction import NO_TEST, Prediction, Rehearsal, Z
 from viewalign.models.calibration import Hazard, Line
 from viewalign.models.plus.model import PlusModel
-from viewalign.models.plus.uncertainty import Z, variance_along
+from viewalign.models.plus.uncertainty import variance_along
 
 NODES, WEIGHTS = np.polynomial.hermite_e.hermegauss(15)
 # Any test is granted this much, so that the least certain subjects come first. It gains less than is worth a test.

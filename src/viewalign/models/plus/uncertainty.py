@@ -1,14 +1,13 @@
 """Intervals for the probability that a subject would have if every modality were known, and the model were exact."""
 
 import numpy as np
-from scipy.special import expit, logsumexp, ndtr, ndtri, softmax
+from scipy.special import expit, logsumexp, ndtr, softmax
 
-from viewalign.core.prediction import LEVEL, Prediction
+from viewalign.core.prediction import LEVEL, Prediction, Z
 from viewalign.models.calibration import Hazard, Logistic, Softmax
 from viewalign.models.gaps import blank_cells
 from viewalign.models.plus.model import PlusModel
 
-Z = float(ndtri((1 + LEVEL) / 2))
 # Multiplies the posterior variance, which takes the model's form as right. It was chosen on simulations.
 ERROR_FACTOR = 1.6
 BISECTIONS = 40
