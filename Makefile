@@ -7,7 +7,7 @@ PIN := $(BIN)/uv pip compile pyproject.toml --quiet --python-version 3.11 --no-h
 # ANTs and SAMSEG need older NumPy and SciPy than the rest, so the raw route has its own environment and pins.
 RAW := .venv-imaging
 
-.PHONY: run imaging test test-raw test-cluster lint format pins schema
+.PHONY: run imaging test test-long test-raw test-cluster lint format pins schema
 
 run: $(VENV)/base
 	$(BIN)/snakemake --cores $(CORES)
@@ -17,6 +17,9 @@ imaging: $(RAW)/ready
 # In their own order, the long workflow tests start early, and short ones fill the end.
 test: $(VENV)/dev
 	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+
+test-long: $(VENV)/dev
+	$(BIN)/pytest --numprocesses 2 --dist loadfile tests/long
 
 # All but the first show that the rest of a study works with this environment's older NumPy.
 test-raw: $(RAW)/ready

@@ -45,7 +45,9 @@ def test_few_sound_subjects_are_doubted_whatever_the_mix_of_classes(model, share
     assert (model.predict(tables, subjects).problem != "").mean() <= 0.02
 
 
-@pytest.mark.parametrize(("column", "value"), [("ratio", 7.5), ("tau", -4), ("smoker", 2), ("amyloid", 7000)])
+@pytest.mark.parametrize(
+    ("column", "value"), [("ratio", 7.5), ("tau", -4), ("ratio", 0.0007), ("smoker", 2), ("amyloid", 7000)]
+)
 def test_an_impossible_value_is_named_and_counts_as_missing(model, column, value):
     found, without = (first_row(model, CSF=NEW["CSF"].assign(**{column: each})) for each in (value, np.nan))
     assert f"{column} = {value}" in found.problem and found.out_of_range == 1 and without.problem == ""

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from viewalign.config.schema import Config
+from viewalign.config.tasks import TwoClassTask
 from viewalign.core.defaults import STORED_METHOD
 from viewalign.core.errors import InputError, listing, suggestion, within
 from viewalign.core.features import Features
@@ -102,6 +103,9 @@ def plan_study(config: Config, origin: Origin) -> Plan:
         tasks = {name: _checked_task(name, config, cohort, columns, protocol) for name in config.tasks}
         controls = _controls(config, subjects, columns)
         methods, notes = plan_methods(config, tasks, controls, origin.folder)
+    has_zones = STORED_METHOD in methods and any(isinstance(each, TwoClassTask) for each in config.tasks.values())
+    if "thresholds" in config.model_fields_set and not has_zones:
+        notes.append(Note(f"`thresholds` has no effect: it is for {STORED_METHOD}, in a task of two classes."))
     refits = []
     for name, task in tasks.items():
         for table in cohort.tables.values():

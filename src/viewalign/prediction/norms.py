@@ -112,10 +112,15 @@ def _limits(X: np.ndarray, ends: np.ndarray, margins: np.ndarray) -> np.ndarray:
 
 
 def _with_floors(limits: np.ndarray, X: np.ndarray, lowest: np.ndarray, highest: np.ndarray) -> np.ndarray:
-    """A yes or no has no third value. A feature that stops at 0, or stays well above it, is never negative."""
+    """A yes or no has no third value. A feature that stops at 0 is never negative, nor tiny if it stays well above."""
     is_two_valued = np.all((lowest == X) | (highest == X) | np.isnan(X), axis=0) & (highest > lowest)
-    stops_at_0 = (np.fmin.reduce(X, initial=np.inf) >= 0) & ((lowest == 0) | (lowest > (highest - lowest) / 10))
-    low = np.where(stops_at_0 & np.isfinite(limits[0]), np.maximum(limits[0], 0), limits[0])
+    least, is_well_above = np.fmin.reduce(X, initial=np.inf), lowest > (highest - lowest) / 10
+    floor = np.select(
+        [is_well_above & (least > lowest / 5), (is_well_above | (lowest == 0)) & (least >= 0)],
+        [lowest / 10, 0],
+        -np.inf,
+    )
+    low = np.where(highest > lowest, np.maximum(limits[0], floor), -np.inf)
     return np.where(is_two_valued, [lowest, highest], [low, limits[1]])
 
 

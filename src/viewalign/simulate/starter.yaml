@@ -38,6 +38,9 @@ subgroups: [sex, site]      # the report breaks the results down by these
 # regress_out: [age]        # removed from the features and from the result
 # harmonize: {site: site, keep: [age, sex]}   # ComBat, within the training folds
 
+# What the two thresholds of a task of two classes aim at.
+# thresholds: {sensitivity: 0.9, specificity: 0.9}
+
 # A quick look. Delete these two settings for the full protocol: 10 x 10 folds, 10 inner folds, whole grids.
 evaluation: {folds: 5, repeats: 1, inner_folds: 3}
 grids:

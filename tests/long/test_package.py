@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import zipfile
+from itertools import chain
 
 from support import read_tsv, shown_commands, viewalign
 from viewalign.orchestration.paths import WORKFLOW
@@ -16,11 +17,12 @@ def test_the_wheel_runs_the_commands_that_the_docs_show_in_any_folder(tmp_path, 
         wheel.extractall(tmp_path / "site")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
     output = ""
-    for command in shown_commands("README.md") + shown_commands("docs/prediction.md"):
+    for command in chain(*map(shown_commands, ("README.md", "docs/prediction.md", "docs/model_file.md"))):
         output += viewalign(*command, cwd=tmp_path).stdout
 
     assert "807 simulated subjects" in output
     assert [len(read_tsv(tmp_path / name)) for name in ("scores.tsv", "csf_only.tsv")] == [807, 406]
+    assert len(list((tmp_path / "pages").iterdir())) == 406 and (tmp_path / "blank/CSF.csv").exists()
     assert str(tmp_path / "site/viewalign/pipeline/Snakefile") in output
     assert read_tsv(tmp_path / "study/results/predictions.tsv").query("method == 'vahl_plus'").shape[0] == 412
     page = (tmp_path / "study/results/report.html").read_text()
