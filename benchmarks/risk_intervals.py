@@ -11,7 +11,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from scipy.special import expit, softmax
+from scipy import special
 
 from viewalign import VAHLPlus
 from viewalign.core.cohort import Cohort
@@ -45,10 +45,10 @@ def outcome(kind, linear, rng):
     """The target, and the truth that the intervals are for."""
     n = len(linear)
     if kind == "two_classes":
-        risk = expit(linear - 0.5)
+        risk = special.expit(linear - 0.5)
         return TwoClasses((rng.random(n) < risk).astype(int)), risk
     if kind == "classes":
-        risks = softmax(0.7 * np.outer(linear, [-1, 0, 1]), axis=1)
+        risks = special.softmax(0.7 * np.outer(linear, [-1, 0, 1]), axis=1)
         drawn = (rng.random((n, 1)) > risks.cumsum(axis=1)).sum(axis=1)
         return Classes(drawn, names=("NC", "MCI", "AD")), risks
     if kind == "numeric":
