@@ -11,6 +11,7 @@ SECTIONS = {
     "Config": "Top level",
     "SubjectsTable": "`subjects`",
     "TableModality": "A modality from a table",
+    "LongLayout": "`long`",
     "ImageModality": "A modality from images",
     "Frames": "`frames`",
     "CustomAtlas": "`atlas`, if it is your own",

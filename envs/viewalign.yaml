@@ -19,7 +19,10 @@ dependencies:
       - pandas==3.1.2
       - pillow==13.0.0
       - pydantic==2.14.4
+      - pyreadstat==1.3.9
+      - rdata==1.1.0
       - scikit-learn==1.9.1
       - scipy==1.17.1
       - tensorly==0.10.0
       - threadpoolctl==3.8.0
+      - xlrd==2.0.2

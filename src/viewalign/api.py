@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 import pandas as pd
@@ -10,6 +9,7 @@ from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
 from viewalign.core.features import Features
+from viewalign.core.frames import UsersTable
 from viewalign.core.notes import Note, announce
 from viewalign.core.progress import progress
 from viewalign.evaluation.results import Run, Shuffles
@@ -25,7 +25,7 @@ from viewalign.report.page import Findings
 from viewalign.results import Results
 from viewalign.spectral.results import SpectralSummary
 
-Table: TypeAlias = pd.DataFrame | str | Path | Mapping[str, Any]
+Table: TypeAlias = UsersTable | Mapping[str, Any]
 Result = TypeVar("Result")
 
 
@@ -38,7 +38,8 @@ def run_study(
     ----------
     subjects : DataFrame or dict
         The outcomes and any covariates, indexed by subject ID. To give the table's settings too, pass them as in a
-        config: `{"table": frame, "label": "DX"}`. A file's path may stand for any data frame.
+        config: `{"table": frame, "label": "DX"}`. A file's path may stand for any data frame, and so may a list of
+        tables that make up one.
     modalities : dict
         Each modality's name and its table, in the same forms. A subject with no row lacks that modality.
     n_jobs : int or None, default=None

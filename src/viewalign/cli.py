@@ -4,6 +4,7 @@ import os
 import shlex
 import sys
 from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -101,6 +102,15 @@ def _by_modality(_: click.Context, option: click.Parameter, pairs: tuple[str, ..
     return named
 
 
+def _tables(_: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, list[Path]]:
+    named: dict[str, list[Path]] = {}
+    for name, _equals, path in (pair.partition("=") for pair in pairs):
+        if not path:
+            raise click.BadParameter("expected NAME=PATH.", param=option)
+        named.setdefault(name, []).append(Path(path).expanduser())
+    return named
+
+
 def _prevalence(_: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> float | dict[str, float] | None:
     try:
         shares = {name: float(share) for name, _, share in (text.rpartition("=") for text in texts)}
@@ -114,7 +124,12 @@ def _prevalence(_: click.Context, option: click.Parameter, texts: tuple[str, ...
 @main.command()
 @click.argument("model", type=FILE)
 @click.option(
-    "--table", "tables", multiple=True, metavar="NAME=FILE", callback=_by_modality, help="A modality's table."
+    "--table",
+    "tables",
+    multiple=True,
+    metavar="NAME=FILE",
+    callback=_tables,
+    help="A modality's table. Repeat it for one that is in several files.",
 )
 @click.option(
     "--images", multiple=True, metavar="NAME=PATTERN", callback=_by_modality, help="Its images, with {subject}."
@@ -135,7 +150,7 @@ def _prevalence(_: click.Context, option: click.Parameter, texts: tuple[str, ...
 @click.option("--force", is_flag=True, help="Overwrite files even if they are not earlier outputs of this command.")
 def predict(
     model: Path,
-    tables: dict[str, Path],
+    tables: dict[str, list[Path]],
     images: dict[str, Path],
     subjects: Path | None,
     prevalence: float | dict[str, float] | None,
@@ -146,6 +161,7 @@ def predict(
 ) -> None:
     """Score new subjects, with whichever modalities each one has."""
     from viewalign.core.files import write_tsv
+    from viewalign.core.frames import as_table
     from viewalign.core.progress import show_progress
     from viewalign.prediction.card import model_card
     from viewalign.prediction.model_file import read_model
@@ -155,11 +171,12 @@ def predict(
 
     if not (out or contributions or pages):
         raise click.UsageError("Say what to write: give --out, --pages or --contributions.")
-    inputs = [path for path in (model, subjects, *tables.values()) if path]
+    inputs = [path for path in (model, subjects, *chain(*tables.values())) if path]
     check_outputs({"--out": out, "--contributions": contributions}, inputs, force)
     show_progress()
     frozen = read_model(model)
-    found, notes = predict(frozen, tables, images, subjects, prevalence)
+    given = {name: as_table(name, paths) for name, paths in tables.items()}
+    found, notes = predict(frozen, given, images, subjects, prevalence)
     for note in notes:
         click.echo(f"Note: {note}", err=True)
     if out:

@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 
-from viewalign.core.frames import as_table
+from viewalign.core.frames import UsersTable, as_table
 from viewalign.core.notes import announce
 from viewalign.prediction.answers import Prevalence
 from viewalign.prediction.assessment import Assessment
@@ -17,8 +16,6 @@ from viewalign.prediction.predict import predict
 from viewalign.prediction.sheets import contribution_table, subject_sheets
 from viewalign.report.card import card_text
 from viewalign.report.subject_page import write_pages
-
-Table: TypeAlias = pd.DataFrame | str | Path
 
 
 class Model:
@@ -45,8 +42,8 @@ class Model:
 
     def predict(
         self,
-        tables: Mapping[str, Table] | None = None,
-        subjects: Table | None = None,
+        tables: Mapping[str, UsersTable] | None = None,
+        subjects: UsersTable | None = None,
         *,
         images: Mapping[str, str | Path] | None = None,
         prevalence: Prevalence | None = None,
@@ -57,7 +54,7 @@ class Model:
         Parameters
         ----------
         tables : dict or None, default=None
-            For any of the model's modalities, a data frame indexed by subject ID or a file, laid out as in the study.
+            For any of the model's modalities, a data frame indexed by subject ID, a file, or a list of those.
         subjects : data frame, path or None, default=None
             The columns of `regress_out` and `harmonize`, and the intracranial volumes, if the model needs them.
         images : dict or None, default=None
@@ -80,8 +77,8 @@ class Model:
 
     def contributions(
         self,
-        tables: Mapping[str, Table] | None = None,
-        subjects: Table | None = None,
+        tables: Mapping[str, UsersTable] | None = None,
+        subjects: UsersTable | None = None,
         *,
         images: Mapping[str, str | Path] | None = None,
     ) -> pd.DataFrame:
@@ -114,8 +111,8 @@ class Model:
 
     def _assess(
         self,
-        tables: Mapping[str, Table] | None,
-        subjects: Table | None,
+        tables: Mapping[str, UsersTable] | None,
+        subjects: UsersTable | None,
         images: Mapping[str, str | Path] | None,
         prevalence: Prevalence | None,
     ) -> Assessment:

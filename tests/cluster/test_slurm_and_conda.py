@@ -85,7 +85,14 @@ def test_each_environment_has_all_that_its_scripts_import(folder):
     needs["viewalign"] = [
         line.split()[1] for text in scripts for line in text.splitlines() if line.startswith("from viewalign")
     ]
-    needs["viewalign"] += ["viewalign.models.registry", "viewalign.models.own", "openpyxl"]
+    needs["viewalign"] += [
+        "viewalign.models.registry",
+        "viewalign.models.own",
+        "openpyxl",
+        "pyreadstat",
+        "rdata",
+        "xlrd",
+    ]
     built = {path.read_text(): path.with_suffix("") for path in (folder / "on_slurm/.snakemake/conda").glob("*.yaml")}
     for name, modules in needs.items():
         python = built[(WORKFLOW / f"envs/{name}.yaml").read_text()] / "bin/python"

@@ -39,7 +39,6 @@ def with_cell(column, value):
         ({"time": "years"}, {}, "event"),
         (TIME, {"features": {"followed": SUBJECTS.years * 12}}, "'years' is also an input, as 'followed'"),
         (TIME, {"features": {"ill": (SUBJECTS.dementia == "no") * 1}}, "'dementia' is also an input, as 'ill'"),
-        (TARGET, {"subjects": SUBJECTS.rename(index={"P089": "Total"})}, "summary of the subjects"),
         (TARGET, with_cell("memory", -4), "-4 lies far .* `missing:`"),
         (TIME, with_cell("years", 999), "999 lies far"),
         (TARGET, with_cell("memory", ">30"), "is a limit"),

@@ -60,7 +60,7 @@ def test_files_as_mrtrix_and_dipy_write_them_equal_the_npz(study):
             np.save(f"{path}.npy", matrix)
     found = plan(study, secondary={"matrices": "each/{subject}.*"})
     assert found.embeddings[0].secondary.contents == expected.embeddings[0].secondary.contents
-    np.savetxt(study.parent / "each/P001.csv", np.eye(5))
+    np.savetxt(study.parent / "each/P001.csv", np.ones((5, 5)))
     with pytest.raises(InputError, match=r"P001\.csv has 5 regions, but .* has 6"):
         plan(study, secondary={"matrices": "each/{subject}.*"})
 

@@ -4,28 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from viewalign.config.tables import SubjectsTable, TableModality
+from viewalign.config.tables import SubjectsTable
 from viewalign.core.errors import InputError
 from viewalign.readers.subjects import Subjects
-from viewalign.readers.tabular import read_modality
 
-SUBJECTS = "subject_id,label\nA1,AD\nA2,NC\nA3,NC\n"
 CLEAN = "subject_id,tau,abeta\nA1,1.5,1200\nA2,0.25,800\n"
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(text, subjects=SUBJECTS, file="table.csv", **settings):
-        (tmp_path / "subjects.csv").write_text(subjects)
-        if text is not None:
-            (tmp_path / file).write_bytes(text if isinstance(text, bytes) else text.encode())
-        cohort = Subjects.read(SubjectsTable(table=tmp_path / "subjects.csv"))
-        found = read_modality("CSF", TableModality(table=tmp_path / file, **settings), cohort)
-        table = pd.DataFrame(found.features.values, found.subjects, found.feature_names)
-        table.attrs["notes"] = " ".join(map(str, found.notes))
-        return table
-
-    return read
 
 
 @pytest.mark.parametrize(
@@ -50,6 +33,16 @@ def read(tmp_path):
         CLEAN + "A3,NaN,.\n",
         "tau,subject_id,abeta\n0.25,A2,800\n1.5,A1,1200\n",
         '"","subject_id","tau","abeta"\n"1","A1",1.5,1200\n"2","A2",0.25,800\n',
+        CLEAN.replace(",", " "),
+        "subject_id   tau  abeta \n  A1   1.5   1200\n  A2  0.25    800\n",
+        CLEAN.replace("subject_id", ""),
+        ",Unnamed: 0,tau,abeta\n0,A1,1.5,1200\n1,A2,0.25,800\n",
+        ",Unnamed: 0,subject_id,tau,abeta\n0,1,A1,1.5,1200\n1,2,A2,0.25,800\n",
+        '"tau" "abeta"\n"A1" 1.5 1200\n"A2" 0.25 800\n',
+        '"subject_id"\t"tau"\t"abeta"\n"1"\t"A1"\t1.5\t1200\n"2"\t"A2"\t0.25\t800\n',
+        CLEAN.replace("A1", "/data/A1/mwp1sub-A1_T1w.nii").replace("A2", "A2_T1w.nii.gz"),
+        CLEAN + "Total,1.75,2000\nMedian (IQR),0.9,1000\nSD,0.9,283\n",
+        CLEAN + "n/a,3,4\nn/a,5,6\n",
         "subject_id,Label,tau,abeta\nA1,1,1.5,1200\nA2,0,0.25,800\n",
     ],
 )
@@ -86,6 +79,9 @@ def test_a_workbook_gives_the_clean_result(read, tmp_path):
         ("subject_id;v\nA1;1.200\nA2;800\n", {}, "row 2, column 'v': '1.200' may hold a decimal or a thousands"),
         ("subject_id;v\nA1;1,5\nA2;2,5\nA3;0.5\n", {}, "row 4.*decimal mark"),
         ('subject_id,v\nA1,1.234\nA2,"0,5"\n', {}, "row 3.*decimal mark"),
+        (",v\n0,1.5\n2,2.5\n", {}, "no column 'subject_id'.*`id: ''`"),
+        (CLEAN, {"id": ""}, "its first column has a name"),
+        (CLEAN.replace("A2", "A1_run-2").replace("A1,", "A1_run-1,"), {}, "both match subject 'A1'"),
         ("subject_id,v\n", {}, "no rows"),
         ("", {}, "empty"),
         (None, {}, "table.csv: No such file"),

@@ -4,7 +4,20 @@ from typing import Any
 
 # These say where and how one cohort's files are kept. Every other setting defines the features.
 OWN_TO_A_COHORT = {
-    *("table", "id", "encoding", "sheet", "where", "decimal", "exclude", "images", "manifest", "path_column", "bids"),
+    *(
+        "table",
+        "id",
+        "long",
+        "encoding",
+        "sheet",
+        "where",
+        "decimal",
+        "exclude",
+        "images",
+        "manifest",
+        "path_column",
+        "bids",
+    ),
     *("session", "tracer", "entities", "frames", "masks", "exclude_subjects", "accept_subjects"),
 }
 

@@ -18,7 +18,7 @@ from pydantic import (
 )
 
 from viewalign.core.errors import suggestion
-from viewalign.core.frames import GivenFrame
+from viewalign.core.frames import Given, GivenFrame, Parts
 
 Item = TypeVar("Item")
 
@@ -35,6 +35,13 @@ def _file_or_frame(given: Any, info: ValidationInfo) -> Path | GivenFrame:
     if isinstance(given, GivenFrame):
         return given
     return _from_config_folder(TypeAdapter(Path).validate_python(given), info)
+
+
+def _one_or_several(given: Any, info: ValidationInfo) -> Given:
+    parts = _distinct([_file_or_frame(part, info) for part in as_list(given)])
+    if not parts:
+        raise ValueError("name at least one file.")
+    return Parts(parts) if len(parts) > 1 else parts[0]
 
 
 def as_list(value: Any) -> Any:
@@ -60,6 +67,12 @@ TableLocation = Annotated[
     PlainValidator(_file_or_frame),
     PlainSerializer(lambda given: given),
     WithJsonSchema({"type": "string", "format": "path"}),
+]
+TableParts = Annotated[
+    Given,
+    PlainValidator(_one_or_several),
+    PlainSerializer(lambda given: given),
+    WithJsonSchema({"type": ["string", "array"], "items": {"type": "string"}}),
 ]
 Name = Annotated[str, Field(min_length=1, max_length=60)]
 Several = Annotated[list[Item], Field(min_length=1), BeforeValidator(as_list), AfterValidator(_distinct)]

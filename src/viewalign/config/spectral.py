@@ -11,7 +11,9 @@ class Connectomes(Section):
     """Each subject's connectivity matrix."""
 
     matrices: Location
-    """An npz file of `subject_id` and `matrices`, or a path with {subject} to one text or npy file each."""
+    """An npz file of `subject_id` and `matrices`, or a path with {subject} to one text, npy or MATLAB file each."""
+    variable: str | None = None
+    """The matrix to take, if a MATLAB file has several."""
 
 
 class Spectral(Section):

@@ -73,17 +73,24 @@ def require_unchanged(contents: Iterable[tuple[Path, str]]) -> None:
             raise changed_meanwhile(path)
 
 
-def read_text(path: Path, encoding: str = "utf-8") -> str:
-    """The file's text, without a byte order mark. One that cannot be read or decoded is an InputError."""
+@contextmanager
+def reading_text(path: Path, encoding: str) -> Iterator[None]:
+    """Makes an InputError of a failure to read the file, or to decode it."""
     try:
-        return path.read_text(encoding).removeprefix("\ufeff")
+        yield
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from None
+        raise InputError(f"{path}: {error.strerror or error}.") from None
     except (UnicodeError, LookupError):
         raise InputError(
             f"{path}: not {encoding.upper()} text. Save it as UTF-8 ('CSV UTF-8' in a spreadsheet), or give a table's "
             "`encoding:`, such as cp1252 or utf-16."
         ) from None
+
+
+def read_text(path: Path, encoding: str = "utf-8") -> str:
+    """The file's text, without a byte order mark."""
+    with reading_text(path, encoding):
+        return path.read_text(encoding).removeprefix("\ufeff")
 
 
 def write_text(text: str, path: str | Path) -> None:

@@ -45,3 +45,5 @@ def _paths(settings: Any) -> Iterator[Path]:
     elif isinstance(settings, dict):
         for value in settings.values():
             yield from _paths(value)
+    elif isinstance(settings, tuple):
+        yield from (part for part in settings if isinstance(part, Path))

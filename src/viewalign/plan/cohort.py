@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from viewalign.plan.images import ImagePlan, plan_images
 from viewalign.plan.origin import Origin
 from viewalign.plan.people import People, find_people
 from viewalign.plan.sites import site_columns
-from viewalign.readers.columns import column_features
+from viewalign.readers.columns import code_notes, column_features
 from viewalign.readers.subjects import Subjects
 from viewalign.readers.tabular import ModalityTable, read_modality
 
@@ -30,12 +31,14 @@ class CohortPlan:
     subjects, people : the rows of the subjects table, and who they are.
     modalities : in the config's order.
     adjusters : what preprocessing needs of the subjects table, under the names that `Cohort.of` takes.
+    column_notes : on how that table's columns were read.
     """
 
     subjects: Subjects
     people: People
     modalities: dict[str, ModalityTable | ImagePlan]
     adjusters: dict[str, Features]
+    column_notes: list[Note]
 
     @property
     def tables(self) -> dict[str, ModalityTable]:
@@ -79,8 +82,10 @@ class CohortPlan:
 
     @property
     def notes(self) -> list[Note]:
-        """Those on who is who, and those of every modality."""
-        return self.people.notes + [note for each in self.modalities.values() for note in each.notes]
+        """Those on the subjects table, on who is who, and of every modality. Two may share a file, and so a note."""
+        of_modalities = [note for each in self.modalities.values() for note in each.notes]
+        found = [*self.subjects.notes, *self.column_notes, *self.people.notes, *of_modalities]
+        return list({note.text: note for note in found}.values())
 
     def among(self, subjects: np.ndarray) -> Cohort:
         """These subjects as a cohort, which a job completes with their features."""
@@ -119,4 +124,11 @@ def plan_cohort(
     }
     modalities: dict[str, ModalityTable | ImagePlan] = {name: tables.get(name) or images[name] for name in sources}
     adjusters = {role: column_features(subjects, names) for role, names in adjusting_columns(config).items()}
-    return CohortPlan(subjects, find_people(subjects, tables), modalities, adjusters)
+    used = [
+        *config.covariates,
+        *config.baseline_columns,
+        *config.subgroups,
+        *chain(*adjusting_columns(config).values()),
+    ]
+    notes = code_notes(subjects, used if main is None else list(chain(*adjusting_columns(config).values())))
+    return CohortPlan(subjects, find_people(subjects, tables), modalities, adjusters, notes)

@@ -56,7 +56,7 @@ def _describe(plan: Plan, name: str) -> Description:
 
 
 def _table_recipe(table: ModalityTable) -> TableRecipe:
-    settings = table.source.model_dump(include={"id", "where", "missing", "ratios", "divide_by", "categorical"})
+    settings = table.source.model_dump(include={"id", "long", "where", "missing", "ratios", "divide_by", "categorical"})
     # Values that each pick out a few rows, such as record numbers, say who took part.
     where = settings["where"].items()
     settings["where"] = {

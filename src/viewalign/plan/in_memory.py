@@ -10,7 +10,7 @@ from pandas.api.types import is_numeric_dtype
 from viewalign.config.images import ImageModality
 from viewalign.config.loading import validate_config
 from viewalign.core.errors import InputError, within
-from viewalign.core.frames import GivenFrame
+from viewalign.core.frames import GivenFrame, as_table
 from viewalign.plan.origin import Origin
 from viewalign.plan.study import Plan, plan_study
 
@@ -50,7 +50,9 @@ def _with_frames(cohort: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 
 def _section(name: str, given: Any) -> Any:
     """A table's settings, from those settings or from the table alone."""
-    section: Any = {"table": given} if isinstance(given, pd.DataFrame | str | Path) else given
+    section: Any = {"table": given} if isinstance(given, pd.DataFrame | str | Path | list) else given
+    if isinstance(section, Mapping) and isinstance(section.get("table"), list):
+        return {**section, "table": as_table(name, section["table"])}
     if not isinstance(section, Mapping) or not isinstance(section.get("table"), pd.DataFrame):
         return section
     data = section["table"]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from viewalign.config.schema import Config
 from viewalign.config.spectral import Spectral
@@ -17,7 +18,7 @@ from viewalign.plan.protocol import Protocol, check_training_sets
 from viewalign.plan.tasks import TaskPlan
 from viewalign.readers.connectomes import read_connectomes
 from viewalign.readers.jobs import ConnectomeFiles
-from viewalign.readers.numbers import read_numbers
+from viewalign.readers.outcomes import outcome_numbers
 from viewalign.spectral.embedding_job import EmbeddingJob
 from viewalign.spectral.readout import ReadoutJob, SpectralTarget
 from viewalign.spectral.summary import TABLES, SpectralSummaryJob
@@ -54,8 +55,10 @@ def plan_spectral(
         secondary = settings.secondary
         have_secondary, width = cohort.modalities[secondary].subjects, cohort.widths[secondary]
     else:
-        connectomes, notes = read_connectomes(settings.secondary.matrices, cohort.subjects)
-        secondary = ConnectomeFiles(settings.secondary.matrices, config.subjects, digest(connectomes))
+        connectomes, notes = read_connectomes(settings.secondary.matrices, cohort.subjects, settings.secondary.variable)
+        secondary = ConnectomeFiles(
+            settings.secondary.matrices, settings.secondary.variable, config.subjects, digest(connectomes)
+        )
         have_secondary, width = connectomes.subjects, connectomes.matrices.shape[1]
     shared = np.isin(everyone, have_secondary).sum()
     if shared < len(everyone):
@@ -135,7 +138,9 @@ def _numeric_target(name: str, config: Config, cohort: CohortPlan, everyone: np.
     refuse_outcome_as_adjuster([column], subjects, adjusting_columns(config))
     if column in config.tasks:
         raise InputError(f"the target {column!r} has the same name as a task.")
-    values = read_numbers(subjects.table, [column])[0][column].set_axis(subjects.ids)[everyone].dropna()
+    values = pd.Series(outcome_numbers(subjects.table, column, np.isin(subjects.ids, everyone)), subjects.ids)[
+        everyone
+    ].dropna()
     fewest = max(FEWEST_PER_FOLD * (2 if evaluation.splits else evaluation.folds), 2 * evaluation.inner_folds)
     if len(values) < fewest or values.nunique() < 3:
         raise InputError(

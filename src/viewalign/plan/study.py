@@ -11,6 +11,7 @@ from viewalign.config.tasks import TwoClassTask
 from viewalign.core.defaults import STORED_METHOD
 from viewalign.core.errors import InputError, listing, suggestion, within
 from viewalign.core.features import Features
+from viewalign.core.limits import MOST_VALUES
 from viewalign.core.notes import Note
 from viewalign.evaluation.added_value import RefitJob
 from viewalign.imaging.gather import Failure
@@ -33,8 +34,6 @@ from viewalign.plan.spectral import SpectralPlan, plan_spectral
 from viewalign.plan.tasks import TaskPlan, plan_task
 from viewalign.readers.columns import column_features, other_columns, read_column
 from viewalign.readers.subjects import Subjects
-
-MOST_VALUES = 30_000_000
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ def write_templates(description: Description, folder: Path) -> list[Path]:
     tables = {}
     for name, recipe in description.inputs.items():
         table = recipe.as_table if isinstance(recipe, ImageRecipe) else recipe
-        tables[file_name(name)] = [table.id or description.id_column, *table.needed_columns]
+        tables[file_name(name)] = [(table.id or "").strip() or description.id_column, *table.needed_columns]
     columns = [column for recipe in description.adjusters.values() for column in recipe.columns]
     columns += [each.icv for each in description.inputs.values() if isinstance(each, ImageRecipe) and each.icv]
     if columns:

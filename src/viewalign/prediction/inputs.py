@@ -1,8 +1,8 @@
 """How a model's features are made, so that a new subject's are made the same way."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,10 +10,11 @@ import pandas as pd
 from viewalign.config.tables import TableModality
 from viewalign.core.errors import InputError, listing
 from viewalign.core.features import Features
-from viewalign.core.frames import GivenFrame
+from viewalign.core.frames import Given, Parts
+from viewalign.core.notes import Note
 from viewalign.imaging.recipe import Window
 from viewalign.readers.cells import name_key
-from viewalign.readers.table import read_table
+from viewalign.readers.reading import read_table
 from viewalign.readers.tabular import feature_values
 
 UNNAMED = "(Rarer "  # begins what stands for a category of a few people. A table's own categories are in lower case.
@@ -31,6 +32,7 @@ class TableRecipe:
     categorical: Sequence[str] = ()
     ratios: Sequence[Sequence[str]] = ()
     divide_by: str | None = None
+    long: Mapping[str, Any] | None = None
 
     @property
     def needed_columns(self) -> list[str]:
@@ -39,34 +41,34 @@ class TableRecipe:
         names = [*self.columns, *operands, *filter(None, [self.divide_by])]
         return list({name_key(name): name for name in names}.values())
 
-    def read(self, given: Path | GivenFrame, id_column: str) -> Features:
-        """From a table like the study's own, whose subjects table had its IDs in `id_column`.
+    def read(self, given: Given, id_column: str) -> tuple[Features, Sequence[Note]]:
+        """From a table like the study's own, whose subjects table had its IDs in `id_column`; and notes on its rows.
 
         A category that the model does not know has an indicator too.
         """
         settings = {
-            "missing": self.missing,
-            "categorical": self.categorical,
-            "ratios": self.ratios,
-            "divide_by": self.divide_by,
+            key: getattr(self, key) for key in ("where", "long", "missing", "categorical", "ratios", "divide_by")
         }
         source = TableModality.model_validate(
             {"table": given} | {key: value for key, value in settings.items() if value}
         )
-        present = {name_key(column) for column in read_table(source, self.id or id_column, one_row_each=False).cells}
-        if absent := [column for column in self.needed_columns if name_key(column) not in present]:
+        table = read_table(source, (self.id or "").strip() or id_column, lenient=True)
+        present = set(map(name_key, table.cells))
+        absent = [column for column in self.needed_columns if name_key(column) not in present]
+        if table.is_rearranged and not isinstance(given, Parts) and len(absent) < len(self.needed_columns):
+            # Where each row is a measurement, one that nobody had leaves no trace.
+            table = replace(table, cells=table.cells.reindex(columns=[*table.cells, *absent], fill_value=""))
+        elif absent:
             raise InputError(
                 f"{given} lacks the columns {listing(absent)}, which the model needs. If one was not measured, add it "
                 "with empty cells. `viewalign describe MODEL --templates FOLDER` writes tables with every column."
             )
-        where = {column: values for column, values in self.where.items() if name_key(column) in present}
-        source = source.model_copy(update={"where": where})
-        table = read_table(source, self.id or id_column)
         values, _ = feature_values(table, source, [table.column(name) for name in self.columns])
         for column, own in categories_of(self, self.features).items():
             if not any(name_key(name).startswith(f"{name_key(column)}=") for name in values):  # nobody has a value
                 values[self.features[own[0]]] = np.nan
-        return Features.from_frame(values.set_axis(table.ids))
+        notes = [Note(f"{given}: nobody has a row for {listing(absent)}.")] if absent else []
+        return Features.from_frame(values.set_axis(table.ids)), [*table.notes, *notes]
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,7 @@ class ImageRecipe:
         """For a table like the study's table of these features, instead of images."""
         return TableRecipe(self.features, self.features)
 
-    def read(self, given: Path | GivenFrame, id_column: str) -> Features:
+    def read(self, given: Given, id_column: str) -> tuple[Features, Sequence[Note]]:
         """From such a table."""
         return self.as_table.read(given, id_column)
 

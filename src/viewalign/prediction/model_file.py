@@ -17,6 +17,7 @@ import pandas as pd
 
 from viewalign.core.errors import InputError
 from viewalign.core.files import write_arrays
+from viewalign.core.limits import check_archive
 from viewalign.prediction.format1.migration import upgraded
 from viewalign.prediction.frozen import FrozenModel
 from viewalign.prediction.parts import PARTS
@@ -39,6 +40,7 @@ def write_model(frozen: FrozenModel, path: str | Path) -> None:
 def read_model(path: str | Path) -> FrozenModel:
     """Read a model of any released format."""
     try:
+        check_archive(Path(path))
         with np.load(path) as stored:
             version, arrays = int(stored["format_version"]), dict(stored)
         if version > FORMAT_VERSION:
@@ -48,7 +50,7 @@ def read_model(path: str | Path) -> FrozenModel:
         description = json.loads(str(arrays["description"]))
         return _built(upgraded(description, arrays) if version == 1 else description, arrays)
     except InputError as error:
-        raise InputError(f"{path} {error}") from None
+        raise InputError(f"{path} {str(error).removeprefix(f'{path}: ')}") from None
     except FileNotFoundError:
         raise InputError(f"{path}: no such file.") from None
     except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error):

@@ -43,7 +43,9 @@ PARTS = {
     "description": Part(
         Description, "task", "kind", "classes", "horizons", "outcome", "id_column", "inputs", "adjusters", "simulated"
     ),
-    "table": Part(TableRecipe, "features", "columns", "id", "where", "missing", "categorical", "ratios", "divide_by"),
+    "table": Part(
+        TableRecipe, "features", "columns", "id", "where", "missing", "categorical", "ratios", "divide_by", "long"
+    ),
     "images": Part(
         ImageRecipe,
         "features",

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from viewalign.core.features import Features
+from viewalign.core.notes import Note
+from viewalign.readers.codes import without_codes
 from viewalign.readers.numbers import LIMIT, NUMBER, read_numbers
 from viewalign.readers.subjects import Subjects
 from viewalign.readers.tabular import indicators
@@ -15,16 +17,27 @@ def read_column(subjects: Subjects, name: str) -> pd.Series:
 
     A column that is mostly numbers must be all numbers: a typo in an age must not turn ages into categories.
     """
+    return _with_notes(subjects, name)[0]
+
+
+def code_notes(subjects: Subjects, names: Sequence[str]) -> list[Note]:
+    """On the numbers in these columns that `read_column` takes for gaps."""
+    columns = dict.fromkeys(subjects.table.column(name) for name in names if subjects.table.has(name))
+    return [note for column in columns for note in _with_notes(subjects, column)[1]]
+
+
+def _with_notes(subjects: Subjects, name: str) -> tuple[pd.Series, list[Note]]:
     table = subjects.table
     column = table.column(name)
     texts = table.categories(column)
-    given = texts[texts != ""]
+    given = table.cells[column][texts != ""]
     if given.empty:
         raise table.error("nobody has a value.", column=column)
     numeric = given.map(lambda text: any(pattern.fullmatch(LIMIT.sub("", text)) for pattern in NUMBER.values()))
-    if numeric.mean() > 0.5 and column not in subjects.categorical:
-        return read_numbers(table, [column])[0][column].set_axis(subjects.ids)
-    return texts.mask(texts == "").astype(object).set_axis(subjects.ids).rename(column)
+    if numeric.mean() > 0.5 and column not in subjects.categorical and not table.is_labelled(column):
+        numbers, notes = without_codes(read_numbers(table, [column])[0], table.source.not_missing)
+        return numbers[column].set_axis(subjects.ids), notes
+    return texts.mask(texts == "").astype(object).set_axis(subjects.ids).rename(column), []
 
 
 def other_columns(subjects: Subjects, names: Sequence[str], unwanted: Sequence[str]) -> list[str]:

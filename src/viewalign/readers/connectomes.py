@@ -1,6 +1,5 @@
 """Per-subject connectivity matrices."""
 
-import io
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,8 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from viewalign.core.errors import InputError
+from viewalign.core.limits import check_archive
 from viewalign.core.notes import Note, strangers_note
 from viewalign.readers.identifiers import match_ids
+from viewalign.readers.matrices import read_matrices
 from viewalign.readers.scans import find_by_pattern
 from viewalign.readers.subjects import Subjects
 
@@ -25,15 +26,16 @@ class Connectomes:
     matrices: np.ndarray  # subjects x regions x regions
 
 
-def read_connectomes(path: Path, subjects: Subjects) -> tuple[Connectomes, list[Note]]:
+def read_connectomes(path: Path, subjects: Subjects, variable: str | None = None) -> tuple[Connectomes, list[Note]]:
     """The cohort's connectomes, and a note on any IDs from outside it.
 
-    `path` is either a pattern with {subject}, for one .npy or text file each, or one npz file that holds
-    `subject_id` and `matrices`. A triangular matrix is mirrored.
+    `path` is either a pattern with {subject}, for one file each, or one npz file that holds `subject_id` and
+    `matrices`. `variable` is the matrix in a MATLAB file. A triangular matrix is mirrored, and the diagonal becomes 0.
     """
     if "{subject}" in str(path):
         files, notes = find_by_pattern(NAME, path, subjects)
-        found = {subject: (str(file), _read_one(file)) for subject, file in files.items()}
+        matrices = read_matrices(list(files.values()), variable)
+        found = {subject: (str(file), each) for (subject, file), each in zip(files.items(), matrices, strict=True)}
     else:
         found, notes = _read_all(path, subjects)
     matrices = [_symmetric(matrix, place) for place, matrix in found.values()]
@@ -46,10 +48,15 @@ def read_connectomes(path: Path, subjects: Subjects) -> tuple[Connectomes, list[
 
 def _read_all(path: Path, subjects: Subjects) -> tuple[dict[str, tuple[str, np.ndarray]], list[Note]]:
     """By subject, from one npz file: how a message names the matrix, and the matrix."""
+    if path.suffix != ".npz":
+        raise InputError(f"{path}: one file for everyone must be an npz file. For a file each, put {{subject}} in it.")
     try:
+        check_archive(path)
         with np.load(path) as stored:
             ids = stored["subject_id"].astype(str).ravel().tolist()
             matrices = stored["matrices"]
+    except InputError:
+        raise
     except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{path}: expected an npz file with `subject_id` as text and `matrices` of one size; ragged matrices and "
@@ -69,20 +76,11 @@ def _read_all(path: Path, subjects: Subjects) -> tuple[dict[str, tuple[str, np.n
     return dict(sorted(found.items())), strangers_note(NAME, [text for text in ids if text not in subject_of])
 
 
-def _read_one(path: Path) -> np.ndarray:
-    try:
-        if path.suffix == ".npy":
-            return np.load(path)
-        text = path.read_text("utf-8-sig")
-        return np.loadtxt(io.StringIO(text.replace(",", " ")), ndmin=2)
-    except (OSError, EOFError, ValueError) as error:
-        raise InputError(f"{path}: not a matrix of numbers with rows of one length and no header: {error}") from None
-
-
 def _symmetric(given: np.ndarray, place: str) -> np.ndarray:
     if given.ndim != 2 or given.shape[0] != given.shape[1] or given.dtype.kind not in "biuf":
         raise InputError(f"{place} is not a square matrix of numbers: its shape is {given.shape}.")
     matrix = given.astype(float)
+    np.fill_diagonal(matrix, 0)  # tools leave 0, 1, NaN or the infinity of Fisher's z there
     not_finite = np.argwhere(~np.isfinite(matrix))
     if len(not_finite):
         row, column = not_finite[0]
@@ -90,7 +88,7 @@ def _symmetric(given: np.ndarray, place: str) -> np.ndarray:
     if not matrix.any():
         raise InputError(f"{place} is all zeros. If the subject has no connectome, leave it out.")
     if not np.tril(matrix, -1).any() or not np.triu(matrix, 1).any():  # one triangle, as MRtrix writes by default
-        return matrix + matrix.T - np.diag(matrix.diagonal())
+        return matrix + matrix.T
     asymmetric = np.argwhere(np.abs(matrix - matrix.T) > SYMMETRY_TOLERANCE * np.abs(matrix).max())
     if len(asymmetric):
         row, column = asymmetric[0]

@@ -8,7 +8,9 @@ import pandas as pd
 
 from viewalign.core.errors import InputError, suggestion
 from viewalign.core.frames import GivenFrame
-from viewalign.readers.cells import Cells, filled_rows, name_key
+from viewalign.core.limits import check_cells
+from viewalign.readers.cells import Cells, name_key
+from viewalign.readers.formats.sheet import filled_rows
 
 
 def frame_cells(frame: GivenFrame, id_column: str | None, usual_ids: Sequence[str]) -> Cells:
@@ -16,9 +18,11 @@ def frame_cells(frame: GivenFrame, id_column: str | None, usual_ids: Sequence[st
     data = frame.data
     if isinstance(data.index, pd.MultiIndex) or isinstance(data.columns, pd.MultiIndex):
         raise InputError(f"{frame}: has several levels of rows or columns. Give it one row a subject, indexed by ID.")
+    check_cells(frame, data.size)
     header = [str(name).strip() for name in data.columns]
     keys = [name_key(name) for name in header]
     index_name = None if data.index.name is None else str(data.index.name)
+    id_column = (id_column or "").strip()
     named = id_column or index_name
     for name in [named] if named else usual_ids:
         if name_key(name) in keys:
@@ -37,4 +41,4 @@ def frame_cells(frame: GivenFrame, id_column: str | None, usual_ids: Sequence[st
 
 def _cells(data: pd.DataFrame, header: list[str], id_position: int) -> Cells:
     lines = csv.reader(io.StringIO(data.to_csv(header=False, index=False), newline=""))
-    return Cells(header, id_position, filled_rows(list(enumerate(lines, start=1))), None)
+    return Cells(header, id_position, list(filled_rows(enumerate(lines, start=1))), None)

@@ -33,15 +33,16 @@ class TableJob:
 
 @dataclass(frozen=True)
 class ConnectomeFiles:
-    """The `path` or pattern of some `subjects`' matrices. `contents` is the digest of what the plan found."""
+    """Some `subjects`' matrices, as `read_connectomes` reads them. `contents` is the digest of what the plan found."""
 
     path: Path
+    variable: str | None
     subjects: SubjectsTable
     contents: str
 
     def read(self) -> Connectomes:
         """Read the matrices."""
-        connectomes, _ = read_connectomes(self.path, Subjects.read(self.subjects))
+        connectomes, _ = read_connectomes(self.path, Subjects.read(self.subjects), self.variable)
         if digest(connectomes) != self.contents:
             raise changed_meanwhile(self.path)
         return connectomes

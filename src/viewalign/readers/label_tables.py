@@ -8,7 +8,7 @@ import numpy as np
 from viewalign.config.tables import TableSource
 from viewalign.core.errors import InputError
 from viewalign.readers.numbers import read_numbers
-from viewalign.readers.table import read_table
+from viewalign.readers.reading import read_table
 
 # A line of a FreeSurfer colour table: an index, a name, and red, green, blue and transparency.
 COLOUR_TABLE_ROW = re.compile(r"^ *(\d+)[ \t]+(\S+)(?:[ \t]+\d+){4}\s*$", re.MULTILINE)

@@ -4,18 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from viewalign.config.tasks import AnyTask, ClassesTask, TargetTask, TimeTask, TwoClassTask
 from viewalign.core.errors import InputError, listing
 from viewalign.core.target import Classes, Numeric, Target, TimeToEvent, TwoClasses
+from viewalign.readers.codes import likely_codes
 from viewalign.readers.numbers import LIMIT, read_numbers
 from viewalign.readers.subjects import Subjects
 from viewalign.readers.table import Table, value_key
 
 YES, NO = ("1", "yes", "y", "true"), ("0", "no", "n", "false")
-SUMMARY_ROWS = ("total", "grand total", "sum", "mean", "average", "median", "sd")  # as IDs
-USUAL_CODES = (-9999, -999, -99, -9, -4, -1, 99, 999, 9999)
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,7 @@ def read_outcome(name: str, task: AnyTask, subjects: Subjects) -> Outcome:
         case ClassesTask():
             return Outcome(Classes(_class_numbers(name, task.classes, subjects), names=tuple(task.classes)), by_label)
         case TargetTask():
-            values = _numbers(subjects.table, task.target, _taking_part(by_label, subjects))
+            values = outcome_numbers(subjects.table, task.target, _taking_part(by_label, subjects))
             return Outcome(Numeric(values), by_label | {f"no {task.target}": np.isnan(values)})
         case TimeTask():
             times, events = _follow_up(subjects.table, task, _taking_part(by_label, subjects))
@@ -74,24 +72,21 @@ def _class_numbers(name: str, classes: Mapping[str, Sequence[str]], subjects: Su
     return members.argmax(axis=0)
 
 
-def _numbers(table: Table, name: str, rows: np.ndarray) -> np.ndarray:
+def outcome_numbers(table: Table, name: str, rows: np.ndarray) -> np.ndarray:
     """The column `name` for the subjects that the mask `rows` picks, and NaN for the others, whatever they have."""
     column, values = table.column(name), np.full(len(rows), np.nan)
-    part = Table(table.source, table.ids[rows], table.cells[rows], table.delimiter)
+    part = table.rows(rows)
     numbers, limits = read_numbers(part, [column])
     if limits:
         row = part.cells.index[part.cells[column].str.match(LIMIT) & numbers[column].notna()][0]
         raise table.error(
             f"{part.cells[column][row]!r} is a limit, and an outcome needs the value itself.", row, column
         )
-    summaries = part.ids.index[part.ids.map(value_key).isin(SUMMARY_ROWS) & numbers[column].notna()]
-    if len(summaries):
-        raise table.error(f"{part.ids[summaries[0]]!r} is a summary of the subjects. Remove this row.", summaries[0])
-    codes = _likely_codes(numbers[column])
+    codes = numbers[column][likely_codes(numbers, table.source.not_missing)[:, 0]]
     if len(codes):
         raise table.error(
             f"{codes.iloc[0]:g} lies far from the other values, and looks like a code for 'unknown'. List it under "
-            f"`missing:` or, if it is a true value, write it as {codes.iloc[0]:g}.001.",
+            "`missing:` or, if it is a true value, under `not_missing:`.",
             codes.index[0],
             column,
         )
@@ -99,20 +94,12 @@ def _numbers(table: Table, name: str, rows: np.ndarray) -> np.ndarray:
     return values
 
 
-def _likely_codes(values: pd.Series) -> pd.Series:
-    """Those that are USUAL_CODES, and are far from all the others or are the only negative ones, with a gap to 0."""
-    usual = values.isin(USUAL_CODES)
-    low, high = values[~usual].min(), values[~usual].max()
-    is_far = (values < low - 2 * (high - low)) | (values > high + 2 * (high - low))
-    return values[usual & (is_far | ((values < 0) & (low > 1)))]
-
-
 def _follow_up(table: Table, task: TimeTask, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The times, and the events as 1 or 0. Either is NaN where it is missing."""
     time_column, event_column = table.column(task.time), table.column(task.event)
     if time_column == event_column:
         raise table.error("`time` and `event` must be two columns.", column=time_column)
-    times = _numbers(table, time_column, rows)
+    times = outcome_numbers(table, time_column, rows)
     if (times < 0).any():
         row = table.cells.index[times < 0][0]
         raise table.error(
@@ -122,6 +109,8 @@ def _follow_up(table: Table, task: TimeTask, rows: np.ndarray) -> tuple[np.ndarr
             time_column,
         )
     keys = table.categories(event_column).map(value_key)
+    if not keys[rows].isin(["", *YES, *NO]).all() and event_column in table.value_labels:  # such as 1 = converted
+        keys = table.cells[event_column].map(value_key).mask(keys == "", "")
     unclear = rows & ~keys.isin(["", *YES, *NO])
     if unclear.any():
         row = table.cells.index[unclear][0]

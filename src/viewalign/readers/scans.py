@@ -1,7 +1,5 @@
 """Finding each subject's image: by a path pattern, in a manifest, or in a BIDS folder."""
 
-import glob
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -12,8 +10,9 @@ from viewalign.core.errors import InputError, listing
 from viewalign.core.notes import Note, strangers_note
 from viewalign.readers.bids import bids_images
 from viewalign.readers.identifiers import match_ids
+from viewalign.readers.patterns import by_pattern
+from viewalign.readers.reading import read_table
 from viewalign.readers.subjects import Subjects
-from viewalign.readers.table import read_table
 
 Found = Iterator[tuple[str, Path]]  # an ID as the source spells it, and an image
 
@@ -42,7 +41,7 @@ def find_scans(name: str, source: ImageModality, subjects: Subjects) -> tuple[di
 def find_by_pattern(name: str, pattern: Path, subjects: Subjects) -> tuple[dict[str, Path], list[Note]]:
     """As `find_scans`, for a path with {subject} where the ID goes, and * for any other text."""
     ids = subjects.ids.tolist()
-    return _one_each(name, _by_pattern(pattern, ids), pattern, ids, "Narrow the pattern.")
+    return _one_each(name, by_pattern(pattern, ids), pattern, ids, "Narrow the pattern.")
 
 
 def scans_by_id(name: str, pattern: Path, known: Sequence[str]) -> dict[str, Path]:
@@ -52,7 +51,7 @@ def scans_by_id(name: str, pattern: Path, known: Sequence[str]) -> dict[str, Pat
     """
     if "{subject}" not in str(pattern):
         raise InputError(f"The path {str(pattern)!r} needs {{subject}} where the ID goes.")
-    found = sorted(_by_pattern(pattern, known))
+    found = sorted(by_pattern(pattern, known))
     ids = sorted({text for text, _ in found})
     files, _ = _one_each(name, iter(found), pattern, ids, "Narrow the pattern.")
     return files
@@ -75,22 +74,6 @@ def _one_each(
             )
     files = dict(sorted((subject, candidates[text][0]) for text, subject in subject_of.items()))
     return files, strangers_note(name, [text for text in candidates if text not in subject_of])
-
-
-def _by_pattern(pattern: Path, ids: Sequence[str]) -> Found:
-    pieces = [piece.split("*") for piece in str(pattern).split("{subject}")]
-    literals = [glob.escape(literal) for piece in pieces for literal in piece]
-    wildcard = re.sub(r"\*+", "*", "*".join(literals))
-    before_id, *after_ids = ("[^/]*?".join(map(re.escape, piece)) for piece in pieces)
-    rest = "(?P=id)".join(after_ids)  # each later {subject} must repeat the first
-    # Beside a *, it is unclear where an ID ends, so the cohort's own IDs are tried first, longest first.
-    known = "|".join(map(re.escape, sorted(ids, key=len, reverse=True))) or "(?!)"  # (?!) matches nothing
-    with_known_id = re.compile(rf"{before_id}(?P<id>(?<!\d)(?:{known})(?!\d)){rest}")
-    with_any_id = re.compile(f"{before_id}(?P<id>[^/]+?){rest}")
-    for path in glob.glob(wildcard):  # noqa: PTH207 (Path.glob takes no absolute pattern)
-        match = with_known_id.fullmatch(path) or with_any_id.fullmatch(path)
-        if match:
-            yield match["id"], Path(path)
 
 
 def _in_manifest(manifest: Path, column: str, subjects: Subjects) -> Found:

@@ -11,8 +11,8 @@ from viewalign.core.errors import InputError, listing
 from viewalign.core.frames import GivenFrame
 from viewalign.readers.identifiers import match_ids
 from viewalign.readers.numbers import read_numbers
+from viewalign.readers.reading import read_table
 from viewalign.readers.subjects import Subjects
-from viewalign.readers.table import read_table
 
 
 class Splits:

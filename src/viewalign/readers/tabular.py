@@ -12,17 +12,22 @@ from viewalign.core.errors import listing
 from viewalign.core.features import Features
 from viewalign.core.notes import Note, strangers_note
 from viewalign.readers.cells import name_key
-from viewalign.readers.identifiers import match_ids
+from viewalign.readers.codes import without_codes
+from viewalign.readers.identifiers import loose_id, match_ids
 from viewalign.readers.numbers import TRUTH, read_numbers
 from viewalign.readers.person_columns import person_columns
+from viewalign.readers.reading import read_table
+from viewalign.readers.redcap import status_columns, without_empty_forms
 from viewalign.readers.subjects import SIMULATED_COLUMN, Subjects
-from viewalign.readers.table import Table, read_table, value_key
+from viewalign.readers.table import Table, value_key
 
 NUMBER_LIKE = re.compile(r"\W*(\d|inf)")
 DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b")
 MOST_LEVELS_OF_A_CODE = 10
 MOST_CATEGORIES = 100
 FEWEST_ROWS_TO_JUDGE = 10
+ROW_NAMES = re.compile(r"x(\.\d+)?|index|level_\d|v1|row|obs", re.IGNORECASE)  # what a second saving calls them
+OF_FREESURFER = re.compile(r"Measure:volume|[lr]h\.aparc.*\.(thickness|area|volume)")
 
 
 @dataclass(frozen=True)
@@ -64,14 +69,15 @@ def read_modality(name: str, source: TableModality, subjects: Subjects, reserved
     columns, notes = feature_columns(name, table, source, [subjects.label_column, *who], reserved)
     subject_of = match_ids(table.ids.tolist(), subjects.ids.tolist(), source.table)
     known = table.ids.isin(subject_of)
-    notes += strangers_note(name, table.ids[~known].tolist())
+    notes += [*table.notes, *strangers_note(name, table.ids[~known].tolist())]
+    if any(loose_id(text) != loose_id(subject) for text, subject in subject_of.items()):
+        notes.append(
+            Note(f"{name}: its IDs are read as file names, each with a subject's ID in it.", [*subject_of][:3])
+        )
     ids = table.ids[known].map(subject_of).sort_values()
     table = replace(table, ids=ids, cells=table.cells.loc[ids.index])
-    values, limits = feature_values(table, source, columns)
-    notes += [
-        Note(f"{name}: {count} values of {column} are assay limits (< or >), and count as the limit.")
-        for column, count in limits.items()
-    ]
+    values, remarks = feature_values(table, source, columns, find_codes=True)
+    notes += [Note(f"{name}: {each.text}") for each in remarks]
     empty = values.isna().all()
     if empty.all():
         raise table.error(f"no subject has a value for {name!r}.")
@@ -99,12 +105,12 @@ def feature_columns(
 
     `identifying` are the label's column, which is never one, and then any that name the person.
     """
-    label, barred = identifying[0], {SIMULATED_COLUMN, *map(name_key, identifying)}
+    label, barred = identifying[0], {SIMULATED_COLUMN, *map(name_key, [*identifying, *status_columns(table)])}
     named = {name_key(column) for column in source.columns or ()}
     if name_key(label) in named:
         raise table.error(f"the diagnosis column {label!r} cannot be a feature of {name!r}.")
     columns = table.columns([*(source.columns or ["*"]), *source.categorical])
-    serving = table.columns([*source.where, *filter(None, [source.divide_by])])
+    serving = table.columns([*filter(table.has, source.where), *filter(None, [source.divide_by])])
     unwanted = {*table.columns(source.exclude), *(column for column in serving if name_key(column) not in named)}
     columns = [column for column in columns if column not in unwanted]
     unfit = [
@@ -126,7 +132,7 @@ def feature_columns(
         hint = f" To use {listing(otherwise_used)} as features too, name them in `columns:`." if otherwise_used else ""
         raise table.error(f"no columns are left for {name!r}.{hint}")
     reasons = {
-        "a label, ID or row number": unfit,
+        "a label, ID, row number or form's status": unfit,
         "text or dates; list categories under `categorical:`": words,
         "a covariate, site or group; name it in `columns:` to use it": otherwise_used,
     }
@@ -153,17 +159,36 @@ def _identifies_rows(table: Table, column: str) -> bool:
         return False
     numbers = pd.to_numeric(cells, errors="coerce")
     counts_rows = np.array_equal(np.sort(numbers) - numbers.min(), np.arange(len(cells))) and numbers.min() <= 2
+    if not table.is_rearranged:  # rows may have been left out since they were numbered
+        in_order = numbers.sort_index()
+        follows_rows = (in_order - in_order.index).nunique(dropna=False) == 1 and in_order.notna().all()
+        counts_rows |= follows_rows or bool(
+            ROW_NAMES.fullmatch(column) and (in_order % 1 == 0).all() and in_order.is_unique
+        )
     return counts_rows or numbers.equals(pd.to_numeric(table.ids, errors="coerce"))
 
 
-def feature_values(table: Table, source: TableModality, columns: list[str]) -> tuple[pd.DataFrame, dict[str, int]]:
-    """The features from these `columns`: numbers, then ratios, then categories. Also the counts of assay limits."""
+def feature_values(
+    table: Table, source: TableModality, columns: list[str], find_codes: bool = False
+) -> tuple[pd.DataFrame, list[Note]]:
+    """The features from these `columns`: numbers, then ratios, then categories. Also notes on how they were read.
+
+    `find_codes` looks for numbers that stand for a gap. That goes by the other rows, which a new subject's must not.
+    """
     categorical = [column for column in table.columns(source.categorical) if column in columns]
     plain = [column for column in columns if column not in categorical]
     ratios = [(table.column(top), table.column(bottom)) for top, bottom in source.ratios]
     divisor = [table.column(source.divide_by)] if source.divide_by else []
     operands = [column for pair in ratios for column in pair]
     numbers, limits = read_numbers(table, list(dict.fromkeys(plain + operands + divisor)))
+    numbers = without_empty_forms(numbers, table)
+    notes = [
+        Note(f"{count} values of {column} are assay limits (< or >), and count as the limit.")
+        for column, count in limits.items()
+    ]
+    if find_codes:
+        numbers, on_codes = without_codes(numbers, source.not_missing, bool(OF_FREESURFER.fullmatch(table.ids.name)))
+        notes += on_codes
     for column in [bottom for _, bottom in ratios] + divisor:
         zeros = numbers.index[numbers[column] == 0]
         if len(zeros):
@@ -175,7 +200,7 @@ def feature_values(table: Table, source: TableModality, columns: list[str]) -> t
     clashing = values.columns[values.columns.duplicated() | (values.columns == "subject_id")]
     if len(clashing):
         raise table.error(f"two columns would be named {clashing[0]!r}. Leave one out with `exclude:`.")
-    return values, limits
+    return values, notes
 
 
 def indicators(table: Table, column: str) -> pd.DataFrame:

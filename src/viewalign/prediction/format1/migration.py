@@ -108,7 +108,7 @@ def _recipe(old: Node) -> Node:
     if old["images"]:
         always = {"region_source": "atlas", "composite": [], "tracers": [], "window": "all", "template": "template"}
         return _part("images", features=old["features"], **always, **old["images"])
-    settings = {"id": None, "ratios": [], "divide_by": None} | old["table"]
+    settings = {"id": None, "ratios": [], "divide_by": None, "long": None} | old["table"]
     settings["where"] = {"named": settings.get("where", {})}
     return _part("table", features=old["features"], **settings)
 

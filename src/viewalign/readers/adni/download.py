@@ -12,7 +12,8 @@ from viewalign.config.tables import TableSource
 from viewalign.core.errors import InputError, listing
 from viewalign.readers.identifiers import loose_id
 from viewalign.readers.numbers import read_numbers
-from viewalign.readers.table import Table, read_table
+from viewalign.readers.reading import read_table
+from viewalign.readers.table import Table
 
 # The codes that ADNI's phases give to these two visits, in order of preference.
 BASELINE = ("bl", "v03", "4_bl")
