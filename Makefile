@@ -27,7 +27,7 @@ test-raw: $(RAW)/ready
 
 # Needs root, Debian's slurm-wlm, munge and iproute2, and conda on the PATH.
 test-cluster: $(VENV)/dev
-	$(BIN)/pytest tests/cluster
+	$(BIN)/pytest --numprocesses 2 --dist loadfile tests/cluster
 
 example-raw_images: $(RAW)/ready
 	$(RAW)/bin/python examples/raw_images/prepare.py

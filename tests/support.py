@@ -152,6 +152,10 @@ def viewalign(*arguments, cwd=None, check=True):
     return subprocess.CompletedProcess(arguments, process.returncode, output)
 
 
+NAMESPACES = ["--net", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc"]
+SLURM_SANDBOX = ["unshare", *NAMESPACES, WORKFLOW / "tests/cluster/slurm_sandbox.sh"]
+
+
 def run_workflow(config, *options):
     """Returns the jobs that ran, each named by its log: `evaluate/AD_vs_NC/vahl/1`."""
     output = viewalign("run", config, "--cores", "2", *options, cwd=config.parent).stdout

@@ -1,9 +1,6 @@
 """The `viewalign` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
-import os
 import shlex
-import sys
-from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -11,10 +8,11 @@ from typing import Any
 import click
 
 from viewalign.core.errors import InputError
-from viewalign.readers.adni import CSF_TABLES, FREESURFER_TABLES
+from viewalign.readers.adni import ASSAYS, FREESURFER_TABLES, PHASES, TAU_TRACERS
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
+BY_DEFAULT = "By default, the one that most subjects have."
 PASSES_OPTIONS_ON = {"ignore_unknown_options": True}
 
 
@@ -64,35 +62,25 @@ def check(config: Path) -> None:
 @click.argument("snakemake_options", nargs=-1, type=click.UNPROCESSED)
 def run(config: Path, snakemake_options: tuple[str, ...]) -> None:
     """Run the study, redoing only what has changed. Options after CONFIG go to Snakemake."""
-    _snakemake(config, "--cores", "all", *snakemake_options)
+    from viewalign.orchestration.launch import run_here
+
+    run_here(config, snakemake_options)
 
 
 @main.command(context_settings=PASSES_OPTIONS_ON)
 @click.argument("config", type=FILE)
-@click.option("--account", help="The Slurm account to charge. By default, none is named.")
-@click.option("--partition", help="By default, the cluster's own default.")
+@click.option("--account", help="The Slurm account to charge. By default, the profile's or Slurm's own.")
+@click.option("--partition", help="By default, the profile's or the cluster's own.")
+@click.option("--time-limit", help="The most that any job may ask for, such as 12h. By default, the partition's limit.")
 @click.argument("snakemake_options", nargs=-1, type=click.UNPROCESSED)
-def submit(config: Path, account: str | None, partition: str | None, snakemake_options: tuple[str, ...]) -> None:
+def submit(
+    config: Path, account: str | None, partition: str | None, time_limit: str | None, snakemake_options: tuple[str, ...]
+) -> None:
     """Run the study on Slurm, and wait for it. Other options go to Snakemake."""
-    from viewalign.orchestration.paths import WORKFLOW
+    from viewalign.orchestration.launch import run_on_slurm
+    from viewalign.orchestration.slurm_requests import Requests
 
-    if not find_spec("snakemake_executor_plugin_slurm"):
-        raise InputError("Submitting needs viewalign's `slurm` extra.")
-    named = [f"slurm_{key}={value!r}" for key, value in (("account", account), ("partition", partition)) if value]
-    resources = ["--default-resources", *named] if named else []
-    if not account:
-        resources.append("--slurm-no-account")
-    _snakemake(config, *resources, "--profile", str(WORKFLOW / "workflow/profiles/slurm"), *snakemake_options)
-
-
-def _snakemake(config: Path, *options: str) -> None:
-    from viewalign.config.loading import load_config
-    from viewalign.orchestration.paths import WORKFLOW
-
-    load_config(config)  # Snakemake would parse the YAML first, and say less about a fault in it
-    study = ["--configfile", str(config.absolute()), "--snakefile", str(WORKFLOW / "Snakefile")]
-    study += ["--workflow-profile", str(WORKFLOW / "profiles/default")]  # not one in the user's folder
-    os.execv(sys.executable, [sys.executable, "-P", "-m", "snakemake", *study, *options])
+    run_on_slurm(config, Requests(account, partition, time_limit), snakemake_options)
 
 
 def _by_modality(_: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Path]:
@@ -213,23 +201,32 @@ def describe(model: Path, templates: Path | None) -> None:
 @click.option("--out", type=FOLDER, required=True, help="Where to write the tables and the config.")
 @click.option(
     "--phase",
-    type=click.Choice(["ADNI1", "ADNIGO", "ADNI2", "ADNI3", "ADNI4"], False),
-    default="ADNI1",
+    "phases",
+    type=click.Choice([*PHASES, "all"], False),
+    multiple=True,
+    default=["ADNI1"],
     show_default=True,
-    help="The phase of enrolment.",
+    help="The phase of enrolment. Repeat it for several.",
 )
-@click.option(
-    "--freesurfer", type=click.Choice(FREESURFER_TABLES, False), help="The FreeSurfer table, if there are several."
-)
-@click.option(
-    "--assay", type=click.Choice(list(CSF_TABLES), False), help="The CSF assay. By default, the first that is there."
-)
+@click.option("--freesurfer", type=click.Choice(FREESURFER_TABLES, False), help=f"The FreeSurfer table. {BY_DEFAULT}")
+@click.option("--assay", type=click.Choice(ASSAYS, False), help=f"The CSF assay. {BY_DEFAULT}")
+@click.option("--tau-tracer", type=click.Choice(TAU_TRACERS, False), help=f"That of tau PET. {BY_DEFAULT}")
 @click.option(
     "--window", type=click.IntRange(min=1), default=24, show_default=True, help="Months within which pMCI converts."
 )
-def adni(folder: Path, out: Path, phase: str, freesurfer: str | None, assay: str | None, window: int) -> None:
+def adni(
+    folder: Path,
+    out: Path,
+    phases: tuple[str, ...],
+    freesurfer: str | None,
+    assay: str | None,
+    tau_tracer: str | None,
+    window: int,
+) -> None:
     """Turn a FOLDER of tables downloaded from ADNI into a study."""
-    from viewalign.readers.adni.study import write_adni_study
+    from viewalign.readers.adni.study import Choices, write_adni_study
 
-    click.echo("\n".join(write_adni_study(folder, out, phase, freesurfer, assay, window)))
+    choices = Choices(PHASES if "all" in phases else phases, freesurfer, assay, tau_tracer, window)
+    click.echo("\n".join(write_adni_study(folder, out, choices)))
+    click.echo("This importer has not met a real download. Check these counts against what you expect.")
     click.echo(f"Next: viewalign check {shlex.quote(str(out / 'config.yaml'))}")

@@ -7,7 +7,7 @@ import pytest
 from support import viewalign
 from viewalign.core.errors import InputError
 from viewalign.orchestration.config_file import make_plan
-from viewalign.readers.adni.study import write_adni_study
+from viewalign.readers.adni.study import Choices, write_adni_study
 
 # RID: diagnosis by visit, and the label that follows.
 COURSES = {
@@ -86,18 +86,28 @@ def download(tmp_path):
 
 
 def convert(folder, **options):
-    account = write_adni_study(
-        folder, folder / "out", **{"phase": "ADNI1", "freesurfer": None, "assay": None, "window": 24} | options
-    )
+    account = write_adni_study(folder, folder / "out", Choices(**options))
     tables = {path.stem: pd.read_csv(path, index_col=0) for path in (folder / "out").glob("*.csv")}
     assert all(table.pop("participant_id").iloc[0].startswith("sub-ADNI011S000") for table in tables.values())
     return tables, "\n".join(account)
 
 
 def test_the_separate_tables(download):
-    tables, account = convert(download)
+    tables, account = convert(download, assay="alzbio3")
     assert tables["subjects"].label.to_dict() == {rid: label for rid, (_, label) in COURSES.items() if label}
-    assert tables["subjects"].loc[1].dropna().tolist() == ["NC", "011_S_0001", 70.0, "female", 16, 1, 29, 11]
+    assert tables["subjects"].loc[1].dropna().tolist() == [
+        "NC",
+        "011_S_0001",
+        70.0,
+        "female",
+        16,
+        1,
+        29,
+        11,
+        "ADNI1",
+        "1.5T",
+        "011 1.5T",
+    ]
     assert tables["subjects"].loc[2, ["education", "APOE4"]].isna().all()
     np.testing.assert_array_equal(tables["mri"].loc[[1, 2]], [[0.015, np.nan], [0.02, 2.5]])
     assert tables["pet"].to_dict() == {"MetaROI_SUVR": {2: 1.2}}
@@ -149,8 +159,7 @@ def test_the_older_pet_table_has_five_regions(download):
 
 def test_versions_are_never_pooled_and_nothing_is_overwritten(download):
     save(download, "UCSFFSX51", "RID VISCODE2 ST10CV ST29SV", (1, "scmri", 1000, 77))
-    with pytest.raises(InputError, match="Choose one with --freesurfer"):
-        convert(download)
+    assert "from UCSFFSX_17Feb2026.csv" in "".join(write_adni_study(download, download / "most", Choices()))
     assert convert(download, freesurfer="UCSFFSX51")[0]["mri"].to_dict() == {"ST29SV": {1: 0.077}}
     with pytest.raises(InputError, match="already exists"):
         convert(download, freesurfer="UCSFFSX")

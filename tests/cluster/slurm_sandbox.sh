@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs a command beside a private one-node Slurm, in namespaces that have no network but loopback.
 # Usage, as root: unshare --net --mount --pid --fork --mount-proc slurm_sandbox.sh FOLDER COMMAND...
-# The daemons die with the PID namespace. Job records go to FOLDER/jobs.txt.
+# The daemons die with the PID namespace. Job records go to FOLDER/jobs.txt. FOLDER/more.conf may add settings.
 set -euo pipefail
 state=$1
 shift
@@ -40,6 +40,7 @@ SlurmdPidFile=$state/node.pid
 SlurmctldLogFile=$state/controller.log
 SlurmdLogFile=$state/node.log
 CONF
+cat "$state/more.conf" >>"$state/slurm.conf" 2>/dev/null || true
 
 mungekey --create --keyfile=/run/munge/key
 munged --key-file=/run/munge/key --log-file=/run/munge/log --seed-file=/run/munge/seed

@@ -10,21 +10,11 @@ import pandas as pd
 import pytest
 import yaml
 
-from support import edit_config, read_tsv, run_workflow, shown_commands, viewalign, write_study
+from support import SLURM_SANDBOX, edit_config, read_tsv, run_workflow, shown_commands, viewalign, write_study
 from viewalign.orchestration.paths import WORKFLOW
 from viewalign.simulate.heads import pet_of, scanned, template_head
 
 BUILD_ENVIRONMENTS, SUBMIT = shown_commands("docs/cluster.md")
-SANDBOX = [
-    "unshare",
-    "--net",
-    "--mount",
-    "--pid",
-    "--fork",
-    "--kill-child",
-    "--mount-proc",
-    Path(__file__).with_name("slurm_sandbox.sh"),
-]
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +41,7 @@ def test_the_study_finishes_and_gets_the_local_runs_predictions(folder):
     submit = [Path(sys.executable).with_name("viewalign"), *SUBMIT, "--cores", "2"]
     quick = ["--seconds-between-status-checks", "2"]
     done = subprocess.run(
-        [*SANDBOX, folder / "slurm", "timeout", "-k", "10", "1500", *submit, *quick],
+        [*SLURM_SANDBOX, folder / "slurm", "timeout", "-k", "10", "1500", *submit, *quick],
         cwd=folder,
         capture_output=True,
         text=True,

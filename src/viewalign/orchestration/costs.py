@@ -1,7 +1,7 @@
 """What each job asks a scheduler for, from the size of its input.
 
-The figures are several times what the benchmarks measured: a job that runs out is lost, and a retry
-with more would run inside the first allocation. In each function, `base` is the cost of `least`.
+The figures are several times what the benchmarks measured, as a job that runs out must start again.
+In each function, `base` is the cost of `least`.
 """
 
 from dataclasses import dataclass

@@ -34,6 +34,10 @@ def open_study(workflow: Any) -> Jobs:
         notes = plan.notes + set_aside(plan.config.results, jobs.manifest) if acts else plan.notes
     except (InputError, OSError) as error:
         sys.exit(f"Error: {error}")
+    if workflow.is_main_process and "snakemake_executor_plugin_slurm" in sys.modules:  # Snakemake loads every plugin
+        from viewalign.orchestration.slurm import use_our_executor
+
+        use_our_executor()
     if workflow.is_main_process:
         for note in notes:
             print(f"Note: {note}", file=sys.stderr)

@@ -4,8 +4,6 @@ jobs: 200
 cores: 8  # the most that one job, or one group of short jobs, asks for
 latency-wait: 60
 keep-going: true
-# squeue works without accounting, where sacct hangs.
-slurm-status-command: squeue
 slurm-init-seconds-before-status-checks: 5
 group-components:
   tables: 20

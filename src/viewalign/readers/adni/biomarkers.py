@@ -1,118 +1,65 @@
-"""The baseline MRI, PET and CSF features. Each comes from one table, since versions and assays must not be pooled."""
+"""One modality's baseline values. Each comes from one table, since versions, assays and tracers must not be pooled."""
 
-import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
 import pandas as pd
 
-from viewalign.core.errors import InputError, listing
-from viewalign.readers.adni import CSF_TABLES, FREESURFER_TABLES
-from viewalign.readers.adni.download import BASELINE, SCREENING, Download, Visits
+from viewalign.readers.adni.download import BASELINE, SCREENING, Visits
 
-MERGED_VOLUMES = ("Ventricles", "Hippocampus", "WholeBrain", "Entorhinal", "Fusiform", "MidTemp")
-FREESURFER_ICV = "ST10CV"
+MOST_DAYS = 183  # between the baseline and a scan or sample that is matched by its date
 
 
 @dataclass(frozen=True)
 class Biomarker:
-    """One modality's baseline values, and who lost theirs to each rule."""
+    """One modality's baseline values.
 
-    source: str  # the name of the table's file
-    features: pd.DataFrame  # by RID
-    dropped: dict[str, set[str]] = field(default_factory=dict)  # a rule: who had a baseline row until it was applied
+    Attributes
+    ----------
+    source, features : where they are from; and the values, by RID.
+    dropped : for each rule, who had a baseline row until it was applied.
+    remarks : for each thing that the user should know, of whom it is true.
+    """
+
+    source: str
+    features: pd.DataFrame
+    dropped: Mapping[str, set[str]] = field(default_factory=dict)
+    remarks: Mapping[str, set[str]] = field(default_factory=dict)
 
 
-def _taken(
-    visits: Visits, values: pd.DataFrame, rules: dict[str, pd.Series], order: tuple[str, ...] = BASELINE + SCREENING
+def by_visit(
+    visits: Visits, values: pd.DataFrame, rules: Mapping[str, pd.Series], order: Sequence[str] = BASELINE + SCREENING
 ) -> Biomarker:
     """Each subject's first row of `values` by `order`, among those that pass `rules`: masks of the rows to keep."""
-    kept = visits.first_visits(values, order)
-    dropped = {}
+    kept, dropped = visits.first_visits(values, order), {}
     for rule, mask in rules.items():
         before = set(kept.index)
         values = values[mask.loc[values.index]]
         kept = visits.first_visits(values, order)
         dropped[rule] = before - set(kept.index)
-    return Biomarker(visits.table.source.table.name, kept, dropped)
+    return Biomarker(visits.name, kept, dropped)
 
 
-def mri(download: Download, version: str | None) -> Biomarker:
-    """FreeSurfer's regional measures, with the volumes divided by the intracranial volume.
+def by_date(visits: Visits, values: pd.DataFrame, rules: Mapping[str, pd.Series], subjects: pd.DataFrame) -> Biomarker:
+    """Each subject's row that is nearest their baseline, as `by_visit`. `subjects` is the table of diagnoses.
 
-    `version` names the FreeSurfer table. None takes the only one there is, or else ADNIMERGE's six volumes.
+    A row with no date counts if its visit is the baseline or the screening.
     """
-    present = [name for name in FREESURFER_TABLES if download.files(name)]
-    if version is None and len(present) > 1:
-        raise InputError(
-            f"{download.folder} has the FreeSurfer tables {listing(present)}. Choose one with --freesurfer."
-        )
-    if visits := download.read(version or next(iter(present), FREESURFER_TABLES[0])):
-        # Subcortical and cortical volumes, surface areas, and the average and SD of thickness.
-        names = [
-            name
-            for name in visits.table.cells
-            if re.fullmatch(r"ST\d+(SV|CV|SA|TA|TS)", name) and name != FREESURFER_ICV
-        ]
-        values = visits.numbers(names)
-        icv = visits.numbers([FREESURFER_ICV])[FREESURFER_ICV]
-        volumes = [name for name in names if name.endswith("V")]
-        quality = visits.text("OVERALLQC").str.lower()
-        # Of a scan that was processed twice, a pass is preferred, and then the later run.
-        run = pd.to_datetime(visits.text("RUNDATE"), format="ISO8601", errors="coerce")
-        preference = pd.DataFrame({"passed": quality == "pass", "run": run, "row": values.index}, values.index)
-        values = values.loc[preference.sort_values(list(preference), ascending=False).index]
-        rules = {"failed FreeSurfer's quality control": quality != "fail"}
-    elif version:
-        raise InputError(f"{download.folder} has no {version} table, so no MRI.")
-    elif visits := download.read("ADNIMERGE"):
-        volumes = list(MERGED_VOLUMES)
-        icv = visits.numbers(["ICV"]).ICV
-        values = visits.numbers(volumes)
-        rules = {}
-    else:
-        raise InputError(f"{download.folder} has no UCSFFSX or ADNIMERGE table, so no MRI.")
-    values = values.mask(values < 0)
-    values[volumes] = values[volumes].div(icv.where(icv > 0, 1), axis=0)
-    return _taken(visits, values, rules | {"no intracranial volume": icv > 0}, SCREENING + BASELINE)
+    dates, own = visits.dates("SCANDATE", "EXAMDATE"), subjects.reindex(visits.rid).set_axis(visits.rid.index)
+    days = (dates - own.baseline).dt.days.abs()
+    days = days.mask(days.isna() & visits.visit.isin(BASELINE + SCREENING), 0)
+    timely = {
+        f"none within {MOST_DAYS} days of baseline": days <= MOST_DAYS,
+        "taken after their diagnosis had changed": ~(dates >= own.changed),
+    }
+    rows, dropped = days[values.notna().any(axis=1)].sort_values(kind="stable").index, {}
+    for rule, mask in {**timely, **rules}.items():
+        before, rows = set(visits.rid[rows]), rows[mask[rows].to_numpy()]
+        dropped[rule] = before - set(visits.rid[rows])
+    chosen = visits.rid[rows].drop_duplicates()
+    return Biomarker(visits.name, values.loc[chosen.index].set_axis(chosen.to_numpy()), dropped)
 
 
-def pet(download: Download) -> Biomarker | None:
-    """FDG uptake from UC Berkeley's table, or else ADNIMERGE's one FDG value; None if there is neither table."""
-    if visits := download.read("UCBERKELEYFDG[A-Z0-9]*"):
-        region = (visits.text("ROINAME") + "_" + visits.text("ROILAT")).str.strip("_")
-        means = visits.numbers(["MEAN"]).MEAN
-        scans = means.groupby([visits.rid, visits.visit, visits.text("EXAMDATE"), region]).mean().unstack()
-        if "MetaROI" in scans:
-            ratio = scans.MetaROI / scans.get("Top50PonsVermis", np.nan)
-            scans = ratio.replace(np.inf, np.nan).to_frame("MetaROI_SUVR")
-        rows = pd.MultiIndex.from_arrays([visits.rid, visits.visit, visits.text("EXAMDATE")])
-        return _taken(visits, scans.reindex(rows).set_axis(means.index), {})
-    visits = download.read("ADNIMERGE")
-    return _taken(visits, visits.number("FDG").to_frame("FDG"), {}) if visits else None
-
-
-def csf(download: Download, assay: str | None) -> Biomarker | None:
-    """ABETA, TAU and PTAU; None if the folder has neither a CSF table nor ADNIMERGE.
-
-    `assay` is a key of `CSF_TABLES`. None takes the first whose table is there, or else ADNIMERGE.
-    Values stay text, so that assay limits such as >1700 reach the study, which counts them.
-    """
-    chosen = assay or next((name for name, table in CSF_TABLES.items() if download.files(table)), None)
-    visits = download.read(CSF_TABLES[chosen] if chosen else "ADNIMERGE")
-    if not visits:
-        if assay:
-            raise InputError(f"{download.folder} has no {CSF_TABLES[assay]} table.")
-        return None
-    columns = {"ABETA": ("ABETA42", "ABETA"), "TAU": ("TAU",), "PTAU": ("PTAU",)}
-    values = pd.DataFrame({name: visits.text(*options) for name, options in columns.items()}).replace("", np.nan)
-    # A value beyond the assay's range may be left empty, with its limit in the comment.
-    for name, options in columns.items():
-        limit = visits.text("COMMENT").str.extract(
-            rf"(?i)(?<![a-z-])(?:{'|'.join(options)})\s*([<>]\s*\d+(?:\.\d+)?)", expand=False
-        )
-        values[name] = values[name].astype(object).fillna(limit)
-    rules = {}
-    if chosen == "alzbio3":
-        rules["no median over batches"] = visits.text(visits.table.column("BATCH")).str.upper() == "MEDIAN"
-    return _taken(visits, values, rules)
+def widest(options: Iterable[Biomarker], subjects: pd.DataFrame) -> Biomarker | None:
+    """The one that most of the `subjects` have; of equals, the first."""
+    return max(options, key=lambda each: each.features.index.isin(subjects.index).sum(), default=None)

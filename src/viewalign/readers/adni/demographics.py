@@ -27,7 +27,7 @@ def demographics(download: Download, main: Visits) -> pd.DataFrame:
         ]
     if people := download.read("PTDEMOG"):
         found = _by_subject(people, pd.DataFrame(_schooling_and_sex(people) | {"born": _birth(people)}))
-        dates = pd.to_datetime(main.text("EXAMDATE"), format="ISO8601", errors="coerce")
+        dates = main.dates("EXAMDATE")
         seen = main.first_visits((dates.dt.year + dates.dt.day_of_year / DAYS_PER_YEAR).to_frame("year")).year
         parts.append(found.assign(age=(seen - found.born).round(1)))
     if genes := download.read("APOERES"):

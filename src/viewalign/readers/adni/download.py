@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -18,11 +19,12 @@ from viewalign.readers.table import Table
 # The codes that ADNI's phases give to these two visits, in order of preference.
 BASELINE = ("bl", "v03", "4_bl")
 SCREENING = ("sc", "scmri", "v01", "v02", "4_sc")
+MISSING = ("-4", "-1")
 
 
 @dataclass(frozen=True)
 class Download:
-    """A folder of CSV tables, under the names that ADNI gave them."""
+    """A folder of tables, as CSV or R files, under the names that ADNI gave them."""
 
     folder: Path
 
@@ -30,14 +32,18 @@ class Download:
         """The files that hold a table.
 
         `name` is a regular expression for the table's name. A file's name may have a prefix and a date around it.
+        The remote cohort's tables, whose prefix is RMT, are others.
         """
-        named = re.compile(rf"(?:^|_)(?:{name})(?:_(?!DICT|ADNI1_3T).*)?\.csv$", re.IGNORECASE)
+        named = re.compile(rf"(?:^|_)(?<!RMT_)(?:{name})(?:_(?!DICT|ADNI1_3T|FINAL).*)?\.(csv|rda)$", re.IGNORECASE)
         return sorted(
             path for path in self.folder.iterdir() if named.search(path.name) and not path.name.startswith(".")
         )
 
-    def read(self, name: str) -> "Visits | None":
-        """The one table that `files(name)` finds, or None. More than one is an InputError."""
+    def read(self, name: str, missing: Sequence[str] = MISSING) -> "Visits | None":
+        """The one table that `files(name)` finds, or None. More than one is an InputError.
+
+        `missing` are its codes for that, in the columns that will be read.
+        """
         files = self.files(name)
         if len(files) > 1:
             raise InputError(
@@ -45,8 +51,7 @@ class Download:
             )
         if not files:
             return None
-        # Only columns in which -1 cannot be a real value are ever read.
-        source = TableSource(table=files[0], id="RID", missing=["-4", "-1"])
+        source = TableSource(table=files[0], id="RID", missing=list(missing))
         return Visits(read_table(source, one_row_each=False))
 
 
@@ -56,14 +61,10 @@ class Visits:
 
     table: Table
 
-    @property
+    @cached_property
     def rid(self) -> pd.Series:
         """Each row's RID, ADNI's number for the subject, without leading zeros."""
         return self.table.ids.map(loose_id).sort_index()
-
-    def first_column(self, *names: str) -> str | None:
-        """The first of these columns that the table has, if any."""
-        return next((name for name in names if name in self.table.cells), None)
 
     def text(self, *names: str) -> pd.Series:
         """In each row, the first of these columns that has a value; "" if none has."""
@@ -84,11 +85,21 @@ class Visits:
             return pd.Series(np.nan, self.rid.index)
         return self.numbers([name])[name]
 
-    @property
+    @cached_property
     def visit(self) -> pd.Series:
-        """Each row's visit code in lower case, from VISCODE2 if the table has it, or else from VISCODE."""
-        column = self.first_column("VISCODE2") or self.table.column("VISCODE")
-        return self.text(column).str.lower()
+        """Each row's visit code in lower case: its VISCODE2, or else its VISCODE."""
+        return self.text("VISCODE2", "VISCODE").str.lower()
+
+    def dates(self, *names: str) -> pd.Series:
+        """In each row, the date in the first of these columns that has a value. A spreadsheet may have respelt it."""
+        text = self.text(*names)
+        american = pd.to_datetime(text, format="%m/%d/%Y", errors="coerce")
+        return pd.to_datetime(text, format="ISO8601", errors="coerce").fillna(american)
+
+    @property
+    def name(self) -> str:
+        """That of its file."""
+        return self.table.source.table.name
 
     def first_visits(self, values: pd.DataFrame, order: Sequence[str] = BASELINE + SCREENING) -> pd.DataFrame:
         """By RID, the row of `values` from the first visit in `order` that has any; of two, the earlier row."""

@@ -1,0 +1,46 @@
+"""Handing a study over to Snakemake."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+from viewalign.config.loading import load_config
+from viewalign.core.errors import InputError
+from viewalign.orchestration.paths import WORKFLOW
+from viewalign.orchestration.slurm_requests import Requests
+
+CACHE = ".cache"  # in the results folder, for a home that cannot be written to
+
+
+def run_here(config: Path, options: Sequence[str]) -> None:
+    """Replace this process with Snakemake, which gets the `options` last."""
+    _snakemake(config, ["--cores", "all", *options], home_is_usable=_can_write_in(Path("~/.cache").expanduser()))
+
+
+def run_on_slurm(config: Path, requests: Requests, options: Sequence[str]) -> None:
+    """As `run_here`. A site's profile comes after ours, and so replaces just the keys that it has."""
+    if not find_spec("snakemake_executor_plugin_slurm"):
+        raise InputError("Submitting needs viewalign's `slurm` extra.")
+    requests.export()
+    profiles = ["--profile", str(WORKFLOW / "workflow/profiles/slurm")]
+    site = os.environ.get("SNAKEMAKE_PROFILE", "none")
+    if site not in ("", "none") and not any(option.partition("=")[0] == "--profile" for option in options):
+        profiles += ["--profile", site]
+    _snakemake(config, [*profiles, *options], home_is_usable=False)  # a compute node's may be read-only
+
+
+def _snakemake(config: Path, options: Sequence[str], home_is_usable: bool) -> None:
+    results = load_config(config).results  # Snakemake would parse the YAML first, and say less about a fault in it
+    if not home_is_usable:
+        os.environ.setdefault("XDG_CACHE_HOME", str(results / CACHE))
+        os.environ.setdefault("MPLCONFIGDIR", str(results / CACHE / "matplotlib"))
+    study = ["--configfile", str(config.absolute()), "--snakefile", str(WORKFLOW / "Snakefile")]
+    study += ["--workflow-profile", str(WORKFLOW / "profiles/default")]  # not one in the user's folder
+    os.execv(sys.executable, [sys.executable, "-P", "-m", "snakemake", *study, *options])
+
+
+def _can_write_in(folder: Path) -> bool:
+    nearest = next(each for each in (folder, *folder.parents) if os.path.exists(each))  # noqa: PTH110 (never raises)
+    return nearest.is_dir() and os.access(nearest, os.W_OK)
