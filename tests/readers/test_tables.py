@@ -80,6 +80,7 @@ def test_a_workbook_gives_the_clean_result(read, tmp_path):
         ("subject_id;v\nA1;1,5\nA2;2,5\nA3;0.5\n", {}, "row 4.*decimal mark"),
         ('subject_id,v\nA1,1.234\nA2,"0,5"\n', {}, "row 3.*decimal mark"),
         (",v\n0,1.5\n2,2.5\n", {}, "no column 'subject_id'.*`id: ''`"),
+        ("name\tv\nAnn Lee\t1\nBo Wu\t2\n", {}, "no column 'subject_id'"),
         (CLEAN, {"id": ""}, "its first column has a name"),
         (CLEAN.replace("A2", "A1_run-2").replace("A1,", "A1_run-1,"), {}, "both match subject 'A1'"),
         ("subject_id,v\n", {}, "no rows"),

@@ -48,6 +48,9 @@ def read_cells(path: Path, id_column: str | None, usual_ids: Sequence[str], shee
             chosen, _, row, column = found[_likeliest(path, [(each, header) for each, header, *_ in found])]
             return _cells(chosen, row, column)
     if not id_column or is_unnamed:
+        # Names with a space in them would look like row names, in a file that something else divides.
+        is_divided = any(_fit(each, cells)[0] for each, top in tops for _, cells in top[:1])
+        tops = [(each, top) for each, top in tops if not (is_divided and each.delimiter == " ")]
         unnamed = [(each, top[row][1], row) for each, top in tops for row in _unnamed_headers(top)[:1]]
         if unnamed:
             chosen, _, row = unnamed[_likeliest(path, [(each, header) for each, header, _ in unnamed])]
