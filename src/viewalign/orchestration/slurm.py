@@ -49,7 +49,7 @@ class SlurmExecutor(Executor):
     def run_job(self, job: Any) -> None:
         """Submit one job or group."""
         try:
-            asked = dict(job.resources.items()) | self._raised.get(job, {})
+            asked: dict[str, Any] = dict(job.resources.items()) | self._raised.get(job, {})
             if self._requests.partition:
                 asked["slurm_partition"] = self._requests.partition
             asked["runtime"] = min(asked["runtime"], self._time_limit(asked.get("slurm_partition")))
