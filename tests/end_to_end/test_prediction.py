@@ -98,7 +98,7 @@ def test_wrong_units_are_flagged(predict):
 
 
 def test_misuse_gets_a_message(predict, tmp_path):
-    assert "no column 'x2'" in predict(lambda table: table.drop(columns="x2"))
+    assert "lacks the columns 'x2'" in predict(lambda table: table.drop(columns="x2"))
     assert "Did you mean 'PET'" in predict(lambda table: table, "--table", "PTE=new_mri.csv")
     assert "would overwrite an input" in predict(lambda table: table, "--out", "new_subjects.csv")
     assert "not a viewalign model" in predict(model="new_mri.csv")

@@ -59,8 +59,6 @@ rule metrics:
         statistics=paths.STATISTICS,
     log:
         "logs/metrics.log",
-    group:
-        "summaries"
     conda:
         "../../envs/viewalign.yaml"
     threads: jobs.metrics.threads

@@ -12,8 +12,6 @@ rule report:
         settings=paths.SETTINGS,
     log:
         "logs/report.log",
-    group:
-        "summaries"
     conda:
         "../../envs/viewalign.yaml"
     threads: jobs.report.threads

@@ -9,4 +9,3 @@ group-components:
   tables: 20
   hypergraphs: 6
   readouts: 10
-  summaries: 10
