@@ -88,6 +88,7 @@ def test_editing_the_estimators_code_reruns_its_jobs_alone(folder, tmp_path, mod
     due = run_workflow(study / "config.yaml", "--dry-run")
     assert due == {
         *(f"evaluate/{task}/my~20~24neighbours~24/1" for task in ("AD_vs_NC", "classes")),
+        *(f"{rule}/{task}" for rule in ("final_model", "external") for task in ("AD_vs_NC", *NEW_KINDS)),
         "metrics",
         "report",
     }

@@ -82,11 +82,11 @@ def test_after_a_failure_what_is_out_of_date_says_so(study):
     (study.parent / "broken.py").write_text(BROKEN)
     edit_config(study, methods=["vahl_plus", {"name": "broken", "estimator": "broken.Broken"}])
     assert "no luck" in viewalign("run", study, cwd=study.parent, check=False).stdout
-    assert {"outdated/report.html", "outdated/metrics.tsv", "OUT_OF_DATE.txt", "models/first.npz"} <= files(results)
+    assert {"outdated/report.html", "outdated/metrics.tsv", "OUT_OF_DATE.txt", "splits/first.tsv"} <= files(results)
     assert not {"report.html", "metrics.tsv", "figures/answer.tsv"} & files(results)
 
     edit_config(study, methods=["vahl_plus"])
-    assert run_workflow(study) == {"metrics", "report"}
+    assert {job.partition("/")[0] for job in run_workflow(study)} == {"metrics", "final_model", "report"}
     assert not (results / "outdated").exists() and not (results / "OUT_OF_DATE.txt").exists()
 
 
