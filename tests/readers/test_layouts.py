@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from support import quick_study, read_tsv, study_frames
 from viewalign import InputError
 from viewalign.cli import main
+from viewalign.readers.identifiers import common_spellings
 
 EXPECTED = {"tau": {"A1": 1.5, "A2": 0.25}, "abeta": {"A1": 1200, "A2": 800}}
 LONG = "subject_id;Assay;QC;NPX\nA1;tau;ok;1,5\nA1;abeta;ok;1200\nA2;tau;ok;0,25\nA2;abeta;ok;800\n"
@@ -49,6 +50,17 @@ def test_files_that_do_not_fit_together_are_refused(read, tmp_path, second, mess
 def test_a_subject_who_is_in_only_one_of_two_files_is_noted(read, tmp_path):
     files = {"a.csv": "subject_id,tau\nA1,1.5\nA2,1\n", "b.csv": "subject_id,abeta\nA1,9\n"}
     assert "1 subjects lack the columns of a file" in read(None, file=written(tmp_path, files)).attrs["notes"]
+
+
+def test_an_id_with_a_suffix_in_a_file_of_the_same_columns_is_another_subject(read, tmp_path):
+    files = {"a.csv": "subject_id,tau\nA1,1.5\nA2,NA\n", "b.csv": "subject_id,tau\nA1_m12,NA\nA2_m12,7\n"}
+    subjects = "subject_id\nA1\nA2\nA1_m12\nA2_m12\n"
+    assert read(None, subjects, written(tmp_path, files)).tau.to_dict() == {"A1": 1.5, "A2_m12": 7}
+
+
+def test_one_id_with_a_suffix_among_bare_ones_is_no_file_name():
+    assert common_spellings({"a": ["P1", "P2"], "b": ["P1_twin", "P4"]})["P1_twin"] == "P1_twin"
+    assert common_spellings({"a": ["P1", "P2"], "b": ["P1_T1w", "P4_T1w"]})["P4_T1w"] == "P4"
 
 
 def test_a_long_table(read):

@@ -85,7 +85,7 @@ class CohortPlan:
         """Those on the subjects table, on who is who, and of every modality. Two may share a file, and so a note."""
         of_modalities = [note for each in self.modalities.values() for note in each.notes]
         found = [*self.subjects.notes, *self.column_notes, *self.people.notes, *of_modalities]
-        return list({note.text: note for note in found}.values())
+        return list({(note.text, *note.subjects): note for note in found}.values())
 
     def among(self, subjects: np.ndarray) -> Cohort:
         """These subjects as a cohort, which a job completes with their features."""

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from viewalign.core.errors import InputError, listing
 
 LEAST_MATCHED = 0.1  # as a share of the file's IDs or of the cohort, whichever is smaller
+NAME_PARTS = re.compile(r"[^_. /\\]+")
 BIDS_SUBJECT = re.compile(r"sub-[A-Za-z0-9]+")
 
 
@@ -89,6 +90,8 @@ def common_spellings(sources: Mapping[str, Sequence[str]]) -> dict[str, str]:
         own: dict[str, str] = {}
         for others in (texts for other, texts in sources.items() if other != name):
             own |= ids_in_file_names(ids, others, name)
+        if not own or not _all_look_like_file_names(ids, own):
+            continue
         # The IDs that no other file has are cut as the rest were.
         around = {tuple(text.split(part, 1)) for text, part in own.items()}
         for before, after in around if len(around) == 1 else ():
@@ -97,11 +100,18 @@ def common_spellings(sources: Mapping[str, Sequence[str]]) -> dict[str, str]:
         if len(set(map(loose_id, own.values()))) < len(own):
             raise InputError(f"{name}: several of its IDs, such as {listing(own, 3)}, are of one subject.")
         in_names |= own
-    common = _first_spellings({name: [in_names.get(text, text) for text in ids] for name, ids in sources.items()})
+    common = first_spellings({name: [in_names.get(text, text) for text in ids] for name, ids in sources.items()})
     return common | {text: common[part] for text, part in in_names.items()}
 
 
-def _first_spellings(sources: Mapping[str, Sequence[str]]) -> dict[str, str]:
+def _all_look_like_file_names(ids: Sequence[str], matched: Iterable[str]) -> bool:
+    """`P1_twin` beside a bare `P4` is an ID in its own right, whatever another file has."""
+    fewest = min(len(NAME_PARTS.findall(text)) for text in matched)
+    return all(len(NAME_PARTS.findall(text)) >= fewest for text in ids)
+
+
+def first_spellings(sources: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    """As `common_spellings`, with no ID read as a file name."""
     spellings: dict[str, dict[str, None]] = defaultdict(dict)  # the inner dicts are ordered sets
     for ids in sources.values():
         for text in ids:

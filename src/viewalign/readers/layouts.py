@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from viewalign.core.errors import InputError
 from viewalign.core.limits import check_cells
 from viewalign.core.notes import Note
 from viewalign.readers.cells import name_key
-from viewalign.readers.identifiers import common_spellings
+from viewalign.readers.identifiers import common_spellings, first_spellings
 from viewalign.readers.table import Table, value_key
 
 
@@ -41,7 +42,9 @@ def widened(table: Table) -> Table:
 
 def joined(parts: Sequence[Table], source: TableSource) -> Table:
     """Files with other columns, other subjects, or both. Where two have the same cell, they must agree."""
-    spelling = common_spellings({str(part.source.table): part.ids.tolist() for part in parts})
+    # Files of the same measurements hold other subjects or visits, so there P1_m12 is not P1.
+    spell = first_spellings if any(_measure_the_same(*pair) for pair in combinations(parts, 2)) else common_spellings
+    spelling = spell({str(part.source.table): part.ids.tolist() for part in parts})
     columns: dict[str, str] = {}
     frames = []
     for part in parts:
@@ -76,6 +79,11 @@ def joined(parts: Sequence[Table], source: TableSource) -> Table:
     }
     delimiter = ";" if any(part.delimiter == ";" for part in parts) else parts[0].delimiter
     return _rearranged(Table(source, parts[0].ids, parts[0].cells, delimiter, labels, notes), whole)
+
+
+def _measure_the_same(first: Table, second: Table) -> bool:
+    ours, theirs = (set(map(name_key, table.cells)) for table in (first, second))
+    return 2 * len(ours & theirs) > min(len(ours), len(theirs))
 
 
 def _is_gap(text: object, missing: set[str]) -> bool:
