@@ -43,6 +43,18 @@ def test_a_linear_svm_finds_it_about_as_hard_as_adni(positive, negative, publish
     np.testing.assert_allclose(np.mean(measured, axis=0), published, atol=0.04)
 
 
+@pytest.mark.parametrize(
+    ("modality", "expected"),
+    [("MRI", {"Hippocampus", "Amygdala", "ParaHippocampal"}), ("PET", {"Cingulum_Post", "Angular", "Precuneus"})],
+)
+def test_the_disease_is_where_alzheimers_is(modality, expected):
+    cohort = simulate_adni1(fraction=4)
+    means = np.log(cohort.modalities[modality]).groupby(cohort.subjects.label).mean()
+    loss = (means.loc["NC"] - means.loc["AD"]).groupby(lambda name: name[:-2]).mean().sort_values(ascending=False)
+    assert set(loss.index[:3]) == expected and len(loss) == 45
+    assert loss[["Precentral", "Postcentral", "Calcarine"]].max() < loss.iloc[0] / 5
+
+
 def test_follow_up_agrees_with_the_labels():
     subjects = simulate_adni1().subjects
     assert subjects.groupby("label").converted.agg(lambda given: set(given.dropna())).to_dict() == {

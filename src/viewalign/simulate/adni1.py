@@ -14,8 +14,8 @@ from scipy.special import ndtr
 
 from viewalign.core.files import write_text
 from viewalign.readers.subjects import SIMULATED_COLUMN
+from viewalign.simulate.disease_pattern import ATROPHY, HYPOMETABOLISM, cerebral_regions, pairs_by_vulnerability
 
-N_REGIONS = 90
 GROUPS = pd.DataFrame(
     {
         "size": [226, 226, 169, 186],
@@ -56,7 +56,7 @@ class SimulatedCohort:
 
 
 def simulate_adni1(seed: int = 0, fraction: float = 1.0) -> SimulatedCohort:
-    """807 subjects, times `fraction`, with 90 MRI, 90 PET and 3 CSF measures."""
+    """807 subjects, times `fraction`, with MRI and PET measures of AAL's 90 cerebral regions, and 3 CSF measures."""
     rng = np.random.default_rng(seed)
     people = _people(rng, fraction)
     n = len(people)
@@ -79,9 +79,8 @@ def simulate_adni1(seed: int = 0, fraction: float = 1.0) -> SimulatedCohort:
         return SHARED_SEVERITY * underlying + np.sqrt(1 - SHARED_SEVERITY**2) * rng.normal(size=n)
 
     ageing = (age - 75) / 7  # roughly a z-score
-    mri = _regional(rng, people.MRI.to_numpy() + deviation(), ageing, level=0.005, spread=0.09)
-    pet = _regional(rng, people.PET.to_numpy() + deviation(), ageing, level=1.2, spread=0.06)
-    regions = [f"region_{number:02d}" for number in range(1, N_REGIONS + 1)]
+    mri = _regional(rng, people.MRI.to_numpy() + deviation(), ageing, ATROPHY, level=0.005, spread=0.09)
+    pet = _regional(rng, people.PET.to_numpy() + deviation(), ageing, HYPOMETABOLISM, level=1.2, spread=0.06)
     tau = deviation()
     abeta = -deviation()  # it falls with the disease
     ptau = TAU_CORRELATION * tau + np.sqrt(1 - TAU_CORRELATION**2) * rng.normal(size=n)
@@ -91,8 +90,8 @@ def simulate_adni1(seed: int = 0, fraction: float = 1.0) -> SimulatedCohort:
         "PTAU": _log_normal(people.PTAU.to_numpy(), spread=0.48, deviation=ptau),
     }
     tables = {
-        "MRI": pd.DataFrame(mri, ids, regions),
-        "PET": pd.DataFrame(pet, ids, regions)[people.has_pet.to_numpy()],
+        "MRI": mri.set_axis(ids),
+        "PET": pet.set_axis(ids)[people.has_pet.to_numpy()],
         "CSF": pd.DataFrame(csf, ids)[people.has_csf.to_numpy()],
     }
     return SimulatedCohort(subjects.assign(**_follow_up(rng, people.index.to_numpy(), underlying)), tables)
@@ -126,9 +125,14 @@ def _people(rng: np.random.Generator, fraction: float) -> pd.DataFrame:
 
 
 def _regional(
-    rng: np.random.Generator, severity: np.ndarray, ageing: np.ndarray, level: float, spread: float
-) -> np.ndarray:
-    """Regions in left-right pairs. Disease lowers a few a lot; age and eight other factors move them all.
+    rng: np.random.Generator,
+    severity: np.ndarray,
+    ageing: np.ndarray,
+    worst_hit: tuple[str, ...],
+    level: float,
+    spread: float,
+) -> pd.DataFrame:
+    """Regions in left-right pairs. Disease lowers the `worst_hit` most; age and eight other factors move them all.
 
     `level` is a typical region's value, and `spread` turns the summed effects into a change in its logarithm.
     """
@@ -136,17 +140,21 @@ def _regional(
     def paired(values: np.ndarray) -> np.ndarray:
         return np.repeat(values, 2, axis=-1)
 
-    n = len(severity)
-    pairs = N_REGIONS // 2
+    names = pairs_by_vulnerability(worst_hit)
+    n, pairs = len(severity), len(names)
+    ranks = rng.permutation(pairs)
     # A pair's loss for each unit of severity falls off from 0.58 in the worst hit towards 0.03.
-    vulnerability = paired(rng.permutation(0.55 * np.exp(-np.arange(pairs) / 7) + 0.03))
+    vulnerability = paired(0.55 * np.exp(-ranks / 7) + 0.03)
     factors = rng.normal(size=(n, N_FACTORS)) @ paired(rng.normal(scale=0.2, size=(N_FACTORS, pairs)))
     # All regions share the subject's own level, and a loss with age.
     common = 0.35 * rng.normal(size=(n, 1)) - 0.25 * ageing[:, None]
     # Half of the noise's variance is shared by the two sides.
-    noise = 0.45 * paired(rng.normal(size=(n, pairs))) + 0.45 * rng.normal(size=(n, N_REGIONS))
+    noise = 0.45 * paired(rng.normal(size=(n, pairs))) + 0.45 * rng.normal(size=(n, 2 * pairs))
     typical = level * paired(np.exp(rng.normal(scale=2 * spread, size=pairs)))
-    return typical * np.exp(spread * (common + factors + noise - severity[:, None] * vulnerability))
+    values = typical * np.exp(spread * (common + factors + noise - severity[:, None] * vulnerability))
+    return pd.DataFrame(values, columns=[f"{names[rank]}_{side}" for rank in ranks for side in "LR"])[
+        cerebral_regions()
+    ]
 
 
 def _log_normal(mean: np.ndarray, spread: float, deviation: np.ndarray) -> np.ndarray:
