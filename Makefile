@@ -10,7 +10,8 @@ RAW := .venv-imaging
 .PHONY: run imaging test test-long test-raw test-cluster lint format pins schema
 
 run: $(VENV)/base
-	$(BIN)/snakemake --cores $(CORES)
+	@$(BIN)/python -m viewalign.orchestration.demo
+	@$(BIN)/viewalign run config.yaml --cores $(CORES)
 
 imaging: $(RAW)/ready
 

@@ -22,4 +22,4 @@ include: "workflow/rules/report.smk"
 
 
 onsuccess:
-    finished(paths.REPORT)
+    finished()

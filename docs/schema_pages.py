@@ -24,6 +24,7 @@ SECTIONS = {
     "Harmonize": "`harmonize`",
     "Thresholds": "`thresholds`",
     "Evaluation": "`evaluation`",
+    "Report": "`report`",
     "HypergraphSettings": "`hypergraph`",
     "Spectral": "`spectral`",
     "Connectomes": "`spectral.secondary`, if not a modality",

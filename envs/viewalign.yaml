@@ -20,6 +20,7 @@ dependencies:
       - pillow==13.0.0
       - pydantic==2.14.4
       - pyreadstat==1.3.9
+      - python-docx==1.2.0
       - rdata==1.1.0
       - scikit-learn==1.9.1
       - scipy==1.17.1

@@ -1,13 +1,14 @@
 from pathlib import Path
 
 from viewalign.core.files import rewriting, write_text
-from viewalign.core.records import load_all, load_one
+from viewalign.core.records import load_all, load_one, save_record
 from viewalign.evaluation.results import ExternalSummary, StudySummary
 from viewalign.imaging.checks.table import ScanCounts
 from viewalign.orchestration.runtime import running
 from viewalign.prediction.results import FeatureWeights
+from viewalign.report.findings import Findings
 from viewalign.report.outline import Outline
-from viewalign.report.page import Findings, write_report
+from viewalign.report.page import write_report
 from viewalign.spectral.results import SpectralSummary
 
 with running(snakemake, Outline) as outline:
@@ -24,3 +25,4 @@ with running(snakemake, Outline) as outline:
     with rewriting(figures):
         write_report(findings, Path(snakemake.output.page), figures)
     write_text(outline.as_json(), snakemake.output.settings)
+    save_record(findings.conclusion, snakemake.output.conclusion)

@@ -21,7 +21,7 @@ from viewalign.plan.study import Plan
 from viewalign.plan.work import MethodWork, list_work
 from viewalign.prediction.provenance import provenance_of
 from viewalign.report.cautions import cautions
-from viewalign.report.page import Findings
+from viewalign.report.findings import Findings
 from viewalign.results import Results
 from viewalign.spectral.results import SpectralSummary
 

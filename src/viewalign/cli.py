@@ -13,6 +13,7 @@ from viewalign.readers.adni import ASSAYS, FREESURFER_TABLES, PHASES, TAU_TRACER
 FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 BY_DEFAULT = "By default, the one that most subjects have."
+SHOWS_SNAKEMAKE = click.option("--verbose", is_flag=True, help="Show Snakemake's own output, in place of logging it.")
 PASSES_OPTIONS_ON = {"ignore_unknown_options": True}
 
 
@@ -59,12 +60,13 @@ def check(config: Path) -> None:
 
 @main.command(context_settings=PASSES_OPTIONS_ON | {"allow_interspersed_args": False})
 @click.argument("config", type=FILE)
+@SHOWS_SNAKEMAKE
 @click.argument("snakemake_options", nargs=-1, type=click.UNPROCESSED)
-def run(config: Path, snakemake_options: tuple[str, ...]) -> None:
+def run(config: Path, verbose: bool, snakemake_options: tuple[str, ...]) -> None:
     """Run the study, redoing only what has changed. Options after CONFIG go to Snakemake."""
     from viewalign.orchestration.launch import run_here
 
-    run_here(config, snakemake_options)
+    run_here(config, ("--verbose",) * verbose + snakemake_options)
 
 
 @main.command(context_settings=PASSES_OPTIONS_ON)
@@ -72,15 +74,21 @@ def run(config: Path, snakemake_options: tuple[str, ...]) -> None:
 @click.option("--account", help="The Slurm account to charge. By default, the profile's or Slurm's own.")
 @click.option("--partition", help="By default, the profile's or the cluster's own.")
 @click.option("--time-limit", help="The most that any job may ask for, such as 12h. By default, the partition's limit.")
+@SHOWS_SNAKEMAKE
 @click.argument("snakemake_options", nargs=-1, type=click.UNPROCESSED)
 def submit(
-    config: Path, account: str | None, partition: str | None, time_limit: str | None, snakemake_options: tuple[str, ...]
+    config: Path,
+    account: str | None,
+    partition: str | None,
+    time_limit: str | None,
+    verbose: bool,
+    snakemake_options: tuple[str, ...],
 ) -> None:
     """Run the study on Slurm, and wait for it. Other options go to Snakemake."""
     from viewalign.orchestration.launch import run_on_slurm
     from viewalign.orchestration.slurm_requests import Requests
 
-    run_on_slurm(config, Requests(account, partition, time_limit), snakemake_options)
+    run_on_slurm(config, Requests(account, partition, time_limit), ("--verbose",) * verbose + snakemake_options)
 
 
 def _by_modality(_: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Path]:
@@ -156,6 +164,7 @@ def predict(
     from viewalign.prediction.output import check_outputs
     from viewalign.prediction.predict import predict
     from viewalign.prediction.sheets import contribution_table, subject_sheets
+    from viewalign.report.wording import counted
 
     if not (out or contributions or pages):
         raise click.UsageError("Say what to write: give --out, --pages or --contributions.")
@@ -169,7 +178,7 @@ def predict(
         click.echo(f"Note: {note}", err=True)
     if out:
         write_tsv(found.table, out)
-        click.echo(f"Wrote {len(found.table)} subjects to {out}.")
+        click.echo(f"Wrote {counted(len(found.table), 'subject')} to {out}.")
     if contributions:
         write_tsv(contribution_table(frozen, found), contributions)
         click.echo(f"Wrote the contributions to {contributions}.")
@@ -177,7 +186,7 @@ def predict(
         from viewalign.report.subject_page import write_pages
 
         write_pages(model_card(frozen), found.table.subject_id.tolist(), subject_sheets(frozen, found), pages, force)
-        click.echo(f"Wrote {len(found.table)} pages to {pages}.")
+        click.echo(f"Wrote {counted(len(found.table), 'page')} to {pages}.")
 
 
 @main.command()

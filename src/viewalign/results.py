@@ -6,8 +6,10 @@ from pathlib import Path
 import pandas as pd
 
 from viewalign.model import Model
+from viewalign.report.conclusion import SIMULATED
+from viewalign.report.findings import Findings
 from viewalign.report.html import render
-from viewalign.report.page import Findings, write_report
+from viewalign.report.page import write_report
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -58,21 +60,18 @@ class Results:
         path : str or Path
             The HTML file to write.
         figures : str, Path or None, default=None
-            A folder for every table and figure as TSV and SVG files. None writes the page alone.
+            A folder for every table and figure as TSV, SVG and PDF files, and for the report in Word.
+            None writes the page alone.
         """
         write_report(self.findings, Path(path).expanduser(), None if figures is None else Path(figures).expanduser())
 
     def __repr__(self) -> str:
-        answer = self.findings.answer
-        assert answer.shown is not None
-        return "\n".join(
-            [answer.title, answer.shown.to_string(index=False), *(f"- {text}" for text in self._caveats())]
-        )
+        return "\n".join([*self._answers(), *(f"- {text}" for text in self.warnings)])
 
     def _repr_html_(self) -> str:
-        return render("answer.html", answer=self.findings.answer, warnings=self._caveats())
+        return render("answer.html", answers=self._answers(), answer=self.findings.answer, warnings=self.warnings)
 
-    def _caveats(self) -> list[str]:
-        if self.findings.outline.simulated:
-            return ["Simulated data: these figures say nothing about real patients.", *self.warnings]
-        return self.warnings
+    def _answers(self) -> list[str]:
+        conclusion = self.findings.conclusion
+        said = conclusion.answers + conclusion.added_values
+        return [SIMULATED, *said] if conclusion.simulated else said

@@ -10,6 +10,7 @@ rule report:
         page=paths.REPORT,
         answer=paths.ANSWER,
         settings=paths.SETTINGS,
+        conclusion=paths.CONCLUSION,
     log:
         "logs/report.log",
     conda:

@@ -10,6 +10,7 @@ from viewalign.config.fields import Location, Name, Section, Several, TableLocat
 from viewalign.config.harmonize import Harmonize
 from viewalign.config.images import CustomAtlas, ImageModality, Registration
 from viewalign.config.methods import MethodChoice
+from viewalign.config.report import Report
 from viewalign.config.spectral import Spectral
 from viewalign.config.tables import SubjectsTable, TableModality
 from viewalign.config.tasks import Task
@@ -127,6 +128,7 @@ class Config(Section):
     """For a method, the values to try for a setting, in place of the default ones."""
     hypergraph: HypergraphSettings = HypergraphSettings()
     evaluation: Evaluation = Evaluation()
+    report: Report = Report()
     spectral: Spectral | None = None
     external: External | None = None
 

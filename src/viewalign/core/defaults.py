@@ -7,3 +7,4 @@ STORED_METHOD = "vahl_plus"  # the one that final models and added values are of
 SENSITIVITY = SPECIFICITY = 0.9  # that the two thresholds aim at
 NEIGHBOURS = (3, 5, 7, 9, 11, 15)
 FEWEST_PER_CLASS = 3  # for a part of the training set to get a model of its own
+OTHER_DIAGNOSIS = "a diagnosis outside this task"  # the one reason to leave someone out that is no lack of data

@@ -45,6 +45,7 @@ class Prediction:
     trace : from a transductive solver.
     zone : for two classes and two thresholds, a position in ZONES.
     rehearsal : from a method that can choose a next test, when the report wants it.
+    weights : features x the columns of the scores, from a method that has them, when the report wants them.
     """
 
     scores: Array
@@ -53,6 +54,7 @@ class Prediction:
     trace: SolverTrace | None = None
     zone: Array | None = None
     rehearsal: "Rehearsal | None" = None
+    weights: Array | None = None
 
     @property
     def ranking(self) -> np.ndarray:

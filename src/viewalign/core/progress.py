@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Iterable, Iterator, Sized
-from typing import TypeVar
+from typing import TextIO, TypeVar
 
 Item = TypeVar("Item")
 SECONDS_BETWEEN = 30
@@ -23,9 +23,9 @@ def progress(items: Iterable[Item], unit: str, total: int | None = None) -> Iter
             last = time.monotonic()
 
 
-def show_progress(prefix: str = "") -> None:
-    """Send the progress messages to the terminal, with `prefix` before each."""
-    handler = logging.StreamHandler()
+def show_progress(prefix: str = "", stream: TextIO | None = None) -> None:
+    """Send the progress messages to the terminal or to a `stream`, with `prefix` before each."""
+    handler = logging.StreamHandler(stream)
     handler.setFormatter(logging.Formatter(prefix.replace("%", "%%") + "%(message)s"))
     logging.getLogger("viewalign").addHandler(handler)
     logging.getLogger("viewalign").setLevel(logging.INFO)

@@ -19,7 +19,7 @@ from viewalign.evaluation.tables import fold_rows, keyed
 from viewalign.models.base import Method
 
 COVARIATES = "+covariates"  # as an input beside the modalities, none of whose names has a plus
-KEYS = ["added", "over", "subjects", "metric"]
+KEYS = ["added", "over", "subjects", "complete", "metric"]
 
 
 @dataclass(frozen=True)
@@ -29,13 +29,13 @@ class Contrast:
     Attributes
     ----------
     judged : a mask of the subjects who have both, and on whom the two models are compared.
-    labels : what the report calls the two, and how many people those subjects are.
+    labels : what the report calls the two, how many people those subjects are, and whether each has every input.
     """
 
     added: Sequence[str]
     base: Sequence[str]
     judged: np.ndarray
-    labels: tuple[str, str, int]
+    labels: tuple[str, str, int, bool]
 
 
 @dataclass(frozen=True)

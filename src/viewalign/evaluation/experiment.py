@@ -20,6 +20,7 @@ from viewalign.models.calibration import link_of_raw_scores
 from viewalign.models.pipeline import fit_pipeline, learning_rows, shares_preprocessing
 from viewalign.models.plus.model import PlusModel
 from viewalign.models.plus.next_test import rehearse
+from viewalign.models.plus.weights import feature_weights
 from viewalign.models.vahl.hypergraph.incidence import Hypergraph
 from viewalign.preprocessing.confounding import can_be_told_apart
 from viewalign.preprocessing.steps import Preprocessing, preprocess_together
@@ -29,7 +30,8 @@ from viewalign.preprocessing.steps import Preprocessing, preprocess_together
 class MethodExperiment(Experiment):
     """A `method` on a `cohort`. `grid` has the values to try for each setting, and `hypergraphs` any cached ones.
 
-    With some modalities `at_hand`, a method that can choose a next test rehearses that too.
+    With some modalities `at_hand`, a method that can choose a next test rehearses that too. `with_weights` asks it
+    for its features' weights in each outer fold.
     """
 
     method: Method
@@ -37,6 +39,7 @@ class MethodExperiment(Experiment):
     grid: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     hypergraphs: Mapping[View, Hypergraph] = field(default_factory=dict)
     at_hand: Sequence[str] = ()
+    with_weights: bool = False
 
     @cached_property
     def points(self) -> list[Settings]:
@@ -92,6 +95,9 @@ class MethodExperiment(Experiment):
             if trial.detailed and self.at_hand and isinstance(pipeline.estimator, PlusModel):
                 rehearsal = rehearse(pipeline.estimator, pipeline.preprocessing.apply(scored), self.at_hand)
                 prediction = replace(prediction, rehearsal=rehearsal)
+            if trial.detailed and self.with_weights:
+                weights = feature_weights(pipeline.estimator, pipeline.preprocessing.apply(training))
+                prediction = replace(prediction, weights=weights)
             return [prediction]
         X = Preprocessing.fit(training, trial.target.reference).apply(self.cohort)  # the grid's points share it
         return self._solve(method, X, [trial], {})[0]

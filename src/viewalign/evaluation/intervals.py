@@ -34,6 +34,13 @@ def score_interval(estimate: float, variance: Callable[[float], float]) -> tuple
     return low, high
 
 
+def wilson(shares: np.ndarray | float, size: float) -> tuple[np.ndarray, np.ndarray]:
+    """The score intervals of plain binomial `shares` of `size` subjects."""
+    centre = (size * np.asarray(shares) + Z**2 / 2) / (size + Z**2)
+    margin = Z * np.sqrt(size * shares * (1 - shares) + Z**2 / 4) / (size + Z**2)
+    return np.maximum(centre - margin, 0), np.minimum(centre + margin, 1)
+
+
 def auc_variance(truth: float, cases: float, controls: float, pairs: float) -> float:
     """Hanley and McNeil's, in Newcombe's symmetric form, when only so many `pairs` of the subjects are compared."""
     spread = truth * (1 - truth)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from viewalign.core.cohort import Cohort
@@ -53,15 +53,16 @@ class Setup:
 
 @dataclass(frozen=True)
 class CrossValidationJob:
-    """One method on every fold of one `repeat`, whose folds are `split`."""
+    """One method on every fold of one `repeat`, whose folds are `split`. See `MethodExperiment` for `with_weights`."""
 
     setup: Setup
     repeat: int
     split: Split
+    with_weights: bool
 
     def run(self, features: Mapping[str, Features], hypergraphs: Sequence[Hypergraph], threads: int = 1) -> Run:
         """The arguments are those of `Setup.experiment`."""
-        experiment = self.setup.experiment(features, hypergraphs, threads)
+        experiment = replace(self.setup.experiment(features, hypergraphs, threads), with_weights=self.with_weights)
         start = time.process_time()
         folds = cross_validate(experiment, self.setup.target, self.split)
         seconds = (time.process_time() - start) / len(folds)

@@ -3,8 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+import pandas as pd
+
+from viewalign.core.defaults import OTHER_DIAGNOSIS
 from viewalign.core.prediction import Prediction
 from viewalign.core.records import Array, Frame
+
+LEADING_FEATURES = 10  # of a modality, by the size of their weights
 
 
 @dataclass(frozen=True)
@@ -69,13 +74,17 @@ class Reliability:
 
     Attributes
     ----------
-    bins : the predicted against the observed share.
+    bins : the predicted against the observed share, with its interval.
+    histogram : how many subjects get each probability.
+    line : the calibration slope and intercept, with their intervals.
     brier, brier_of_prevalence : the Brier score, and that of always giving the prevalence.
     predicted, observed : the mean probability, and the share of cases.
     error, p : how far recalibration would move a probability on average, and the p of its not being needed.
     """
 
     bins: Frame
+    histogram: Frame
+    line: Frame
     brier: float
     brier_of_prevalence: float
     predicted: float
@@ -169,23 +178,72 @@ class SolverSummary:
 
 
 @dataclass(frozen=True)
+class Exclusion:
+    """A `reason` that keeps some `people` out of a task.
+
+    Attributes
+    ----------
+    labels : how many of them have each diagnosis that is not rare.
+    whole_sites : how many of them are from each site of which nobody is left.
+    """
+
+    reason: str
+    people: int
+    labels: dict[str, int]
+    whole_sites: dict[str, int]
+
+    @property
+    def is_by_design(self) -> bool:
+        """Whether the task is about other diagnoses than theirs."""
+        return self.reason == OTHER_DIAGNOSIS
+
+
+@dataclass(frozen=True)
+class Gaps:
+    """What is missing of a `modality`, which so many `people` have and which has so many `features`.
+
+    Attributes
+    ----------
+    with_gaps, share : how many features any of those people lack, and the share of their values that is missing.
+    lacking_sites : those where nobody has the modality.
+    following_sites : how many features some other site never measured.
+    worst : the features that most lack, how many do, and the sites that have them if not all do.
+    """
+
+    modality: str
+    people: int
+    features: int
+    with_gaps: int
+    share: float
+    lacking_sites: list[str]
+    following_sites: int
+    worst: Frame
+
+
+@dataclass(frozen=True)
 class CohortSummary:
     """Who took part in a task.
 
     Attributes
     ----------
-    people, rows : how many people it has, and how many rows they have.
-    left_out : a reason, and how many of the cohort it keeps out.
-    description : the covariates, subgroups and modalities, by class.
+    people, rows, counts : how many people it has, how many rows they have, and how many are in each class.
+    by_outcome, by_availability : Table 1. There is no second if all have the same modalities.
+    brief : `by_outcome` for a model file, without the features and the quantiles, which are somebody's values.
     patterns, views : the counts by availability pattern, and by view.
+    sites : how many there are; 0 if no column names them.
     """
 
     people: int
     rows: int
-    left_out: dict[str, int]
-    description: Frame
+    counts: dict[str, int]
+    exclusions: list[Exclusion]
+    by_outcome: Frame
+    by_availability: Frame | None
+    brief: Frame
+    gaps: list[Gaps]
     patterns: Frame
     views: Frame
+    sites: int
 
 
 @dataclass(frozen=True)
@@ -194,7 +252,9 @@ class TaskSummary:
 
     Attributes
     ----------
-    kind : of its target.
+    kind, class_names, outcome : of its target, as in `Sample`.
+    horizons, decimals : those of a time to an event; and how many decimals suit a measurement's units.
+    site : the column of the sites, if any.
     main_metric, chance : the metric that methods are ranked by, and its value when there is no signal.
     headline, itemised : the metrics that the answer gives, and those of one class, pair or horizon.
     folds : how many each repeat has.
@@ -206,11 +266,16 @@ class TaskSummary:
     subgroups : for each way to divide the subjects, every method's metrics within each part.
     within_sites : each method's main metric among subjects of one site; None if no column names the sites.
     run_times : CPU seconds an outer fold, by method.
-    decisions, testing : those of the method that is stored as a model.
+    decisions, testing, stability : those of the method that is stored as a model.
     """
 
     name: str
     kind: str
+    class_names: dict[str, str]
+    outcome: list[str]
+    horizons: list[float]
+    decimals: int
+    site: str | None
     main_metric: str
     chance: float
     headline: list[str]
@@ -233,6 +298,7 @@ class TaskSummary:
     solver: SolverSummary | None
     decisions: Decisions | None
     testing: Testing | None
+    stability: Frame | None
 
     @property
     def methods(self) -> list[str]:
@@ -243,6 +309,10 @@ class TaskSummary:
     def primary(self) -> str:
         """The method that the answer is about."""
         return self.methods[0]
+
+    def of(self, method: str) -> pd.DataFrame:
+        """One method's rows of `metrics`, by metric."""
+        return self.metrics[self.metrics.method == method].set_index("metric")
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ def subgroup_metrics(predictions: pd.DataFrame, sample: Sample) -> dict[str, pd.
         if np.all(levels == POOLED):
             continue
         found = []
-        for (method, level), part in predictions.assign(row=row_of).groupby(["method", levels[row_of]]):
+        for (method, level), part in predictions.assign(row=row_of).groupby(["method", levels[row_of]], observed=True):
             rows = part.row.unique()
             target, people = sample.target.rows(rows), sample.people[rows]
             if any(is_small(people[members]) for members in target.classes.values()):

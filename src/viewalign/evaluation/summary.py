@@ -8,9 +8,12 @@ import pandas as pd
 
 from viewalign.core.defaults import STORED_METHOD
 from viewalign.core.features import Features
+from viewalign.core.figures import decimals_for
+from viewalign.core.target import TimeToEvent
 from viewalign.evaluation.added_value import added_value
 from viewalign.evaluation.comparison import compare, shared
 from viewalign.evaluation.decisions import decision_summary
+from viewalign.evaluation.description import cohort_summary
 from viewalign.evaluation.diagnostics import calibration_summary, solver_summary
 from viewalign.evaluation.doubts import find_doubts
 from viewalign.evaluation.next_test import testing_summary
@@ -25,6 +28,7 @@ from viewalign.evaluation.results import (
 )
 from viewalign.evaluation.sample import Sample
 from viewalign.evaluation.scorers import Scorer, scorer_for
+from viewalign.evaluation.stability import stability
 from viewalign.evaluation.statistics import permutation_p
 from viewalign.evaluation.subgroups import subgroup_metrics, within_sites
 from viewalign.evaluation.tables import Tables, chosen_settings, keyed, prediction_table
@@ -101,11 +105,16 @@ class StatisticsJob:
         return TaskSummary(
             name=name,
             kind=sample.target.kind,
+            class_names=sample.class_names,
+            outcome=sample.outcome,
+            horizons=list(sample.target.horizons) if isinstance(sample.target, TimeToEvent) else [],
+            decimals=decimals_for(float(np.std(sample.target.values))) + 1,
+            site=sample.site,
             main_metric=scorer.main_metric,
             chance=scorer.chance,
             headline=list(scorer.headline),
             itemised=list(scorer.itemised),
-            cohort=sample.summary(),
+            cohort=cohort_summary(sample, features),
             folds=table.groupby("repeat").fold.nunique().tolist(),
             scored=sample.target.rows(covered).counts(sample.people[covered]),
             metrics=metrics,
@@ -125,6 +134,7 @@ class StatisticsJob:
             solver=solver_summary(runs, scorer.main_metric),
             decisions=decision_summary(sound[sound.method == STORED_METHOD]),
             testing=testing_summary(runs, sample.target, sample.people, self.at_hand[name]),
+            stability=stability(runs, {each: features[each] for each in self.modalities}),
         )
 
     def _on_complete_cases(self, table: pd.DataFrame, scorer: Scorer, primary: str) -> CompleteCases | None:

@@ -56,7 +56,7 @@ class Jobs:
         self.spectral_summary = Stage[SpectralSummaryJob](
             "spectral_summary", paths.SPECTRAL_SUMMARY, paths.SPECTRAL_HEADLINE
         )
-        self.report = Stage[Outline]("report", paths.REPORT, paths.ANSWER, paths.SETTINGS)
+        self.report = Stage[Outline]("report", paths.REPORT, paths.ANSWER, paths.SETTINGS, paths.CONCLUSION)
 
         work = list_work(plan)
         self._add_tables()
@@ -151,7 +151,7 @@ class Jobs:
         return costs.fits(self._base, subjects, features, count)
 
     def _add_refit(self, job: RefitJob) -> None:
-        count = len(job.split.numbers) * (len(job.contrasts) + 1)
+        count = len(job.split.numbers) * (len({tuple(each.added) for each in job.contrasts}) + 2)
         cost = costs.fits(self._base, len(job.target), self._plan.cohort.size[1], count)
         reads = {paths.FEATURES: paths.features_of(job.modalities)}
         self.refit.add(job, cost, reads, task=file_name(job.task), repeat=job.repeat)

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,12 +11,14 @@ from viewalign.config.loading import load_config
 from viewalign.core.errors import InputError
 from viewalign.orchestration.paths import WORKFLOW
 from viewalign.orchestration.slurm_requests import Requests
+from viewalign.orchestration.watcher import calm_terminal
 
+VERBOSE = "--verbose"
 CACHE = ".cache"  # in the results folder, for a home that cannot be written to
 
 
 def run_here(config: Path, options: Sequence[str]) -> None:
-    """Replace this process with Snakemake, which gets the `options` last."""
+    """Run Snakemake, which gets the `options` last, and exit as it does. `--verbose` among them shows its output."""
     _snakemake(config, ["--cores", "all", *options], home_is_usable=_can_write_in(Path("~/.cache").expanduser()))
 
 
@@ -38,7 +41,11 @@ def _snakemake(config: Path, options: Sequence[str], home_is_usable: bool) -> No
         os.environ.setdefault("MPLCONFIGDIR", str(results / CACHE / "matplotlib"))
     study = ["--configfile", str(config.absolute()), "--snakefile", str(WORKFLOW / "Snakefile")]
     study += ["--workflow-profile", str(WORKFLOW / "profiles/default")]  # not one in the user's folder
-    os.execv(sys.executable, [sys.executable, "-P", "-m", "snakemake", *study, *options])
+    sys.argv = ["snakemake", *study, *(option for option in options if option != VERBOSE)]
+    with nullcontext() if VERBOSE in options else calm_terminal():
+        from snakemake.cli import main  # only now, as it reads the environment
+
+        main()
 
 
 def _can_write_in(folder: Path) -> bool:

@@ -44,6 +44,8 @@ CHOSEN = "chosen_settings.tsv"
 REPORT = "report.html"
 ANSWER = "figures/answer.tsv"
 SETTINGS = "settings.json"
+CONCLUSION = "work/conclusion.json"
+RUN_LOG = "logs/snakemake.log"
 OUTDATED_NOTE = "outdated/WHY_OUTDATED.txt"
 UNFINISHED = "OUT_OF_DATE.txt"
 

@@ -1,9 +1,8 @@
 """What every workflow job does around its work."""
 
-import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,6 +11,7 @@ from threadpoolctl import threadpool_limits
 from viewalign.core.errors import InputError
 from viewalign.core.progress import show_progress
 from viewalign.core.records import load_all
+from viewalign.orchestration.job_log import fail, output_to
 from viewalign.orchestration.manifest import MANIFEST, Manifest
 
 Job = TypeVar("Job")
@@ -24,8 +24,9 @@ def running(snakemake: Any, kind: type[Job]) -> Iterator[Job]:
     BLAS gets one thread, as its sums would otherwise depend on the number of cores.
     """
     log = Path(snakemake.log[0])
-    show_progress(f"{log.with_suffix('').relative_to('logs')}: ")
-    with log.open("w", encoding="utf-8") as file, redirect_stdout(file), redirect_stderr(file), threadpool_limits(1):
+    name = log.with_suffix("").relative_to("logs")
+    with output_to(log) as terminal, threadpool_limits(1):
+        show_progress(f"{name}: ", terminal)
         try:
             job = snakemake.params.job
             assert isinstance(job, kind)
@@ -34,8 +35,7 @@ def running(snakemake: Any, kind: type[Job]) -> Iterator[Job]:
             yield job
             manifest.require_code()
         except InputError as error:
-            print(error)
-            sys.exit(f"Error: {error}")
+            fail(f"Error: {error}")
         except Exception as error:
             traceback.print_exc()
-            sys.exit(f"Error: {type(error).__name__}: {error}\nDetails: {log.absolute()}")
+            fail(f"Error: {type(error).__name__}: {error}\nDetails: {log.absolute()}")

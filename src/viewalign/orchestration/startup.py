@@ -7,13 +7,17 @@ from typing import Any
 
 from viewalign.config.loading import load_config
 from viewalign.core.errors import InputError
+from viewalign.core.records import load_all
 from viewalign.imaging.installed import require_image_tools
 from viewalign.orchestration.config_file import make_plan
 from viewalign.orchestration.jobs import Jobs
 from viewalign.orchestration.lock import claim
+from viewalign.orchestration.messages import closing, opening
 from viewalign.orchestration.outdated import mark_refused, set_aside, tidy
-from viewalign.orchestration.paths import RECORDS_MARK, WORKFLOW
+from viewalign.orchestration.paths import CONCLUSION, RECORDS_MARK, REPORT, RUN_LOG, WORKFLOW
+from viewalign.orchestration.watcher import Watcher, say
 from viewalign.plan.study import Plan
+from viewalign.report.conclusion import Conclusion
 
 
 def open_study(workflow: Any) -> Jobs:
@@ -31,7 +35,7 @@ def open_study(workflow: Any) -> Jobs:
         if acts:
             claim(mark.parent)
         jobs = Jobs(plan)
-        notes = plan.notes + set_aside(plan.config.results, jobs.manifest) if acts else plan.notes
+        moved = set_aside(plan.config.results, jobs.manifest) if acts else []
     except (InputError, OSError) as error:
         sys.exit(f"Error: {error}")
     if workflow.is_main_process and "snakemake_executor_plugin_slurm" in sys.modules:  # Snakemake loads every plugin
@@ -39,8 +43,9 @@ def open_study(workflow: Any) -> Jobs:
 
         use_our_executor()
     if workflow.is_main_process:
-        for note in notes:
-            print(f"Note: {note}", file=sys.stderr)
+        say(opening(plan, moved + plan.notes))
+    if acts and Watcher.current:
+        Watcher.current.follow(plan.config.results / RUN_LOG, when_up_to_date=finished)
     # With Snakemake's records among the results, studies run side by side and can be moved.
     workflow.workdir(plan.config.results)
     os.chdir(plan.config.results)  # the line above gives way to --directory
@@ -73,8 +78,10 @@ def _require_image_tools(plan: Plan, workflow: Any) -> None:
             require_image_tools(cohort.recipes, ". Or run with `--sdm conda`")
 
 
-def finished(report: str) -> None:
-    """Clear away what the run has replaced, and say where the `report` is, if the study has one."""
+def finished() -> None:
+    """Clear away what the run has replaced, and give the answer, if the study has one."""
     tidy(Path.cwd())
-    if Path(report).exists():
-        print(f"Report: {Path(report).absolute()}", file=sys.stderr)
+    if Path(REPORT).exists() and Path(CONCLUSION).exists():
+        say(closing(load_all(Conclusion, [CONCLUSION])[0], Path(REPORT).absolute()))
+    else:
+        say([f"Results: {Path.cwd()}"])

@@ -1,6 +1,6 @@
 """Which refits show what each modality adds, and whom they are compared on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -34,18 +34,31 @@ def plan_refits(
         members = members.with_features({COVARIATES: column_features(subjects, columns)})
     has, contrasts = members.has | sample.has, []
     for added, base in _comparisons(list(members.modalities), list(sample.has), config.baseline):
-        has_base = (np.all if config.baseline else np.any)([has[each] for each in base], axis=0)
-        judged = has_base & np.any([has[each] for each in added], axis=0)
-        people = sample.people[judged]
-        if sample.target.rows(judged).scarcest(people)[0] >= FEWEST_SHOWN:
-            over = [part for each in base for part in (columns if each == COVARIATES else [each])]
-            contrasts.append(Contrast(added, base, judged, (", ".join(added), ", ".join(over), len(set(people)))))
+        over = [part for each in base for part in (columns if each == COVARIATES else [each])]
+        for judged, is_complete in _judged(added, base, has, bool(config.baseline)):
+            people = sample.people[judged]
+            if sample.target.rows(judged).scarcest(people)[0] >= FEWEST_SHOWN:
+                labels = ", ".join(added), ", ".join(over), len(set(people)), is_complete
+                contrasts.append(Contrast(added, base, judged, labels))
     target = sample.target if adjusters else replace(sample.target, reference=None)
     return [
         RefitJob(name, repeat, split, VAHLPlus(), members, target, list(sample.has), contrasts)
         for repeat, split in list(task.splits.items())[:MOST_REPEATS]
         if contrasts
     ]
+
+
+def _judged(
+    added: Sequence[str], base: Sequence[str], has: Mapping[str, np.ndarray], needs_whole_base: bool
+) -> list[tuple[np.ndarray, bool]]:
+    """Those who have every input; and, if they are more, those who have some on each side.
+
+    Only the first show what a marker adds to the others. For the rest, it partly stands in for what they lack.
+    """
+    complete = np.all([has[each] for each in (*added, *base)], axis=0)
+    has_base = (np.all if needs_whole_base else np.any)([has[each] for each in base], axis=0)
+    wider = has_base & np.any([has[each] for each in added], axis=0)
+    return [(complete, True)] if np.array_equal(wider, complete) else [(complete, True), (wider, False)]
 
 
 def _comparisons(

@@ -128,6 +128,7 @@ def plan_cohort(
         *config.covariates,
         *config.baseline_columns,
         *config.subgroups,
+        *config.report.describe,
         *chain(*adjusting_columns(config).values()),
     ]
     notes = code_notes(subjects, used if main is None else list(chain(*adjusting_columns(config).values())))

@@ -23,6 +23,9 @@ def plan_in_memory(settings: Mapping[str, Any]) -> Plan:
     evaluation = given.get("evaluation")
     if isinstance(evaluation, Mapping) and isinstance(evaluation.get("splits"), pd.DataFrame):
         given["evaluation"] = {**evaluation, "splits": GivenFrame("splits", evaluation["splits"])}
+    report = given.get("report")
+    if isinstance(report, Mapping) and isinstance(report.get("display_names"), pd.DataFrame):
+        given["report"] = {**report, "display_names": GivenFrame("display_names", report["display_names"])}
     with within(origin.name):
         config = validate_config(given, origin.folder)
         if not config.tasks:

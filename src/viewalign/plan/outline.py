@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from viewalign.core.frames import GivenFrame
+from viewalign.imaging.installed import image_tool_versions
 from viewalign.imaging.volume import IMAGE_SUFFIXES
 from viewalign.models.own import OwnEstimator
+from viewalign.models.registry import CONTROLS
 from viewalign.plan.overview import modality_counts
 from viewalign.plan.study import Plan
 from viewalign.report.outline import MethodOutline, Outline
@@ -30,7 +32,13 @@ def outline(plan: Plan, more_packages: Sequence[str] = ()) -> Outline:
         if method.tasks:
             fitted = method.estimator.estimator if isinstance(method.estimator, OwnEstimator) else method.estimator
             transductive = getattr(fitted, "transductive", False)
-            methods[name] = MethodOutline(method.description, transductive, method.estimator.complete_cases_only)
+            methods[name] = MethodOutline(
+                method.description,
+                transductive,
+                method.estimator.complete_cases_only,
+                is_control=name in CONTROLS,
+                is_own=isinstance(method.estimator, OwnEstimator),
+            )
     packages = [*REPORTED_PACKAGES, *more_packages]
     return Outline(
         simulated=any(cohort.subjects.simulated for cohort in plan.cohorts.values()),
@@ -38,9 +46,13 @@ def outline(plan: Plan, more_packages: Sequence[str] = ()) -> Outline:
         modalities=modality_counts(plan),
         methods=methods,
         recipes=plan.cohort.recipes,
-        notes=[note.text for note in plan.notes],
+        unselected=plan.cohort.subjects.table.unselected,
+        display_names=plan.display_names,
+        notes=list(dict.fromkeys(note.text for note in plan.notes)),
         settings=settings,
-        versions={"Python": platform.python_version()} | {name: version(name) for name in packages},
+        versions={"Python": platform.python_version()}
+        | {name: version(name) for name in packages}
+        | image_tool_versions(plan.cohort.recipes),
     )
 
 

@@ -17,12 +17,12 @@ from viewalign.evaluation.added_value import RefitJob
 from viewalign.imaging.gather import Failure
 from viewalign.plan.added_value import plan_refits
 from viewalign.plan.cohort import CohortPlan, adjusting_columns, plan_cohort
+from viewalign.plan.described import Described, plan_described
 from viewalign.plan.external import SUFFIX, ExternalPlan, plan_external
 from viewalign.plan.images import file_faults
 from viewalign.plan.leaks import (
     check_codes,
     check_kept_column,
-    refuse_label_as_column,
     refuse_outcome_as_adjuster,
     refuse_outcome_as_feature,
 )
@@ -32,7 +32,8 @@ from viewalign.plan.protocol import Protocol
 from viewalign.plan.sites import site_columns
 from viewalign.plan.spectral import SpectralPlan, plan_spectral
 from viewalign.plan.tasks import TaskPlan, plan_task
-from viewalign.readers.columns import column_features, other_columns, read_column
+from viewalign.readers.columns import column_features, other_columns
+from viewalign.readers.display_names import read_display_names
 from viewalign.readers.subjects import Subjects
 
 
@@ -44,6 +45,7 @@ class Plan:
     ----------
     controls : for each control that sees columns of the subjects table, what it sees in each task.
     refits : the jobs that measure added values.
+    display_names : what the report calls features and variables, where that is not their own name.
     own_notes : those that belong to no part of the plan.
     """
 
@@ -53,6 +55,7 @@ class Plan:
     methods: dict[str, MethodPlan]
     controls: dict[str, dict[str, Features]]
     refits: list[RefitJob]
+    display_names: dict[str, str]
     own_notes: list[Note]
     spectral: SpectralPlan | None
     external: ExternalPlan | None
@@ -96,11 +99,11 @@ def plan_study(config: Config, origin: Origin) -> Plan:
     subjects, protocol = cohort.subjects, Protocol(config, cohort)
     with within(origin.name):
         _check_baseline(config, subjects)
-    columns = _described_columns(config, subjects)
+    described = plan_described(config, cohort)
     with within(origin.name):
         subjects.require_labels(config.adjust_on, "adjust_on")
-        tasks = {name: _checked_task(name, config, cohort, columns, protocol) for name in config.tasks}
-        controls = _controls(config, subjects, columns)
+        tasks = {name: _checked_task(name, config, cohort, described, protocol) for name in config.tasks}
+        controls = _controls(config, subjects, described.columns)
         methods, notes = plan_methods(config, tasks, controls, origin.folder)
     has_zones = STORED_METHOD in methods and any(isinstance(each, TwoClassTask) for each in config.tasks.values())
     if "thresholds" in config.model_fields_set and not has_zones:
@@ -119,7 +122,9 @@ def plan_study(config: Config, origin: Origin) -> Plan:
         spectral = plan_spectral(config, cohort, tasks, protocol) if config.spectral else None
     with within(f"{origin.name}: external"):
         external = plan_external(config, cohort, tasks, methods, origin) if config.external else None
-    return Plan(config, cohort, tasks, methods, controls, refits, protocol.notes + notes, spectral, external)
+    with within(f"{origin.name}: report.display_names"):
+        names = _display_names(config, cohort, described)
+    return Plan(config, cohort, tasks, methods, controls, refits, names, protocol.notes + notes, spectral, external)
 
 
 def _check_baseline(config: Config, subjects: Subjects) -> None:
@@ -129,19 +134,19 @@ def _check_baseline(config: Config, subjects: Subjects) -> None:
             raise InputError(f"baseline: {name!r} is neither a modality nor a column of the subjects table. {hint}")
 
 
-def _described_columns(config: Config, subjects: Subjects) -> pd.DataFrame:
-    """Those of the subjects table that the report describes."""
-    names = [*config.covariates, *config.baseline_columns, *config.subgroups, *site_columns(config)[:1]]
-    if any(not task.columns for task in config.tasks.values()):
-        refuse_label_as_column([*names, *chain(*adjusting_columns(config).values())], subjects)
-    return pd.DataFrame({name: read_column(subjects, name) for name in names}, index=subjects.ids)
+def _display_names(config: Config, cohort: CohortPlan, described: Described) -> dict[str, str]:
+    if config.report.display_names is None:
+        return {}
+    features = chain(*(each.feature_names for each in cohort.modalities.values()))
+    outcomes = chain(*(task.columns for task in config.tasks.values()))
+    return read_display_names(config.report.display_names, [*features, *described.columns, *outcomes])
 
 
-def _checked_task(name: str, config: Config, cohort: CohortPlan, columns: pd.DataFrame, protocol: Protocol) -> TaskPlan:
+def _checked_task(name: str, config: Config, cohort: CohortPlan, described: Described, protocol: Protocol) -> TaskPlan:
     outcome = config.tasks[name].columns
     with within(f"task {name!r}"):
         refuse_outcome_as_adjuster(outcome, cohort.subjects, adjusting_columns(config))
-    task = plan_task(name, config, cohort, columns, protocol)
+    task = plan_task(name, config, cohort, described, protocol)
     with within(f"task {name!r}"):
         refuse_outcome_as_feature(outcome, task.sample.subjects, task.sample.target, cohort.features)
     for column in config.harmonize.keep if config.harmonize else ():

@@ -1,13 +1,12 @@
 """One task's subjects, views and folds."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
 from viewalign.config.schema import Config
+from viewalign.config.tasks import TwoClassTask
 from viewalign.core.cohort import Cohort
 from viewalign.core.disclosure import FEWEST_SHOWN
 from viewalign.core.errors import InputError
@@ -18,6 +17,8 @@ from viewalign.core.views import View, find_views, view_name
 from viewalign.evaluation.sample import Sample
 from viewalign.plan.cohort import CohortPlan
 from viewalign.plan.confounders import adjustment_notes, check_overlap, task_cohort
+from viewalign.plan.described import Described
+from viewalign.plan.exclusions import exclusions
 from viewalign.plan.horizons import check_horizons, with_horizons
 from viewalign.plan.protocol import Protocol, check_training_sets
 from viewalign.plan.sites import site_columns
@@ -53,8 +54,8 @@ class TaskPlan:
         return self.splits[min(self.splits)]
 
 
-def plan_task(name: str, config: Config, cohort: CohortPlan, columns: pd.DataFrame, protocol: Protocol) -> TaskPlan:
-    """The task called `name`. `columns` are those of the subjects table that the report describes."""
+def plan_task(name: str, config: Config, cohort: CohortPlan, described: Described, protocol: Protocol) -> TaskPlan:
+    """The task called `name`."""
     subjects, has = cohort.subjects, cohort.has
     subjects.require_labels(config.tasks[name].labels, f"task {name!r}")
     outcome = read_outcome(name, config.tasks[name], subjects)
@@ -74,6 +75,13 @@ def plan_task(name: str, config: Config, cohort: CohortPlan, columns: pd.DataFra
     if config.adjust_on:
         target = replace(target, reference=subjects.labelled(config.adjust_on)[rows])
     members = task_cohort(subjects.ids[rows], config, cohort, protocol)
+    site, task = next(iter(site_columns(config)), None), config.tasks[name]
+    sites = described.columns[site] if site else None
+    class_names = {each: each for each in target.classes}
+    if isinstance(task, TwoClassTask):
+        class_names = {"positive": "/".join(task.positive), "negative": "/".join(task.negative)}
+    if isinstance(target, TimeToEvent):
+        class_names["event"] = "with the event"
     sample = Sample(
         subjects=members.subjects,
         people=cohort.people.of(members.subjects),
@@ -81,10 +89,13 @@ def plan_task(name: str, config: Config, cohort: CohortPlan, columns: pd.DataFra
         target=target,
         has={modality: mask[rows] for modality, mask in has.items()},
         views={view_name(view): np.searchsorted(rows, inside) for view, inside in views.items()},
-        left_out=_people_left_out(reason, cohort.people.who),
-        columns=columns.iloc[rows].reset_index(drop=True),
+        exclusions=exclusions(reason, cohort.people.who.to_numpy(), subjects.labels, sites),
+        class_names=class_names,
+        outcome=task.columns,
+        columns=described.columns.iloc[rows].reset_index(drop=True),
+        described_features=described.features,
         subgroups=config.subgroups,
-        site=next(iter(site_columns(config)), None),
+        site=site,
     )
     splits = protocol.splits(name, sample.subjects, target)
     check_training_sets(name, target, splits)
@@ -97,12 +108,6 @@ def plan_task(name: str, config: Config, cohort: CohortPlan, columns: pd.DataFra
         if ids:
             notes.append(Note(f"{name}: {len(ids)} subjects are left out ({text}).", ids))
     return TaskPlan(sample, members, splits, notes + _weaknesses(name, sample, splits))
-
-
-def _people_left_out(reason: np.ndarray, who: pd.Series) -> dict[str, int]:
-    """Those who have no row in the task, each by their first row's `reason`."""
-    by_person = pd.Series(reason, who.index)[~who.isin(who[reason == ""]) & ~who.duplicated()]
-    return dict(Counter(by_person))
 
 
 def _views(name: str, config: Config, has: Mapping[str, np.ndarray]) -> dict[View, np.ndarray]:

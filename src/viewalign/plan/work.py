@@ -90,7 +90,10 @@ def _method_work(plan: Plan, name: str, task_name: str) -> MethodWork:
     shuffles = list(range(plan.config.evaluation.permutations)) if is_primary else []
     return MethodWork(
         hypergraphs,
-        [CrossValidationJob(setup, repeat, split) for repeat, split in task.splits.items()],
+        [
+            CrossValidationJob(setup, repeat, split, with_weights=name == STORED_METHOD and repeat == min(task.splits))
+            for repeat, split in task.splits.items()
+        ],
         [
             PermutationJob(setup, shuffles[start : start + PERMUTATIONS_PER_JOB], task.first_split)
             for start in range(0, len(shuffles), PERMUTATIONS_PER_JOB)

@@ -128,7 +128,7 @@ def _doubt_shifted_tables(frozen: FrozenModel, cohort: Cohort, given: np.ndarray
     """It looks at impossible values too: where many of a column's are, the rest are in the same wrong unit."""
     unscreened = replace(cohort, modalities={name: given[:, own] for name, own in cohort.columns.items()})
     X = frozen.pipeline.preprocessing.apply(unscreened)
-    scores = np.where(np.isnan(X), np.nan, frozen.pipeline.estimator.ranks.apply(X))
+    scores = frozen.pipeline.estimator.ranks.with_gaps(X)
     for name, profiles in frozen.profiles.items():
         shifts = profiles.shifts(scores[:, cohort.columns[name]])
         labels = [*sorted(frozen.description.inputs[name].features), "the mean of all features"]

@@ -7,6 +7,7 @@ import pandas as pd
 
 from viewalign.core.defaults import STORED_METHOD
 from viewalign.evaluation.results import TaskSummary
+from viewalign.evaluation.sample import BY_PATTERN
 from viewalign.prediction.results import Provenance
 
 
@@ -14,12 +15,12 @@ def provenance_of(summary: TaskSummary, cautions: Sequence[str]) -> Provenance:
     """From its task's `summary`, and the `cautions` that the report gives of it. Both may be shared."""
     metrics, main = summary.metrics[summary.metrics.method == STORED_METHOD], summary.main_metric
     names = {"group": "modalities", "subjects": "subjects", main: "mean", f"{main} low": "low", f"{main} high": "high"}
-    by_pattern = summary.subgroups.get("availability pattern", pd.DataFrame(columns=["method", *names]))
+    by_pattern = summary.subgroups.get(BY_PATTERN, pd.DataFrame(columns=["method", *names]))
     by_pattern = by_pattern.loc[by_pattern.method == STORED_METHOD, list(names)].rename(columns=names)
     return Provenance(
         version=version("viewalign"),
         people=summary.cohort.people,
-        cohort=summary.cohort.description,
+        cohort=summary.cohort.brief,
         folds=summary.folds,
         metrics=metrics[["metric", "mean", "low", "high"]],
         main_metric=main,

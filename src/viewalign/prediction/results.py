@@ -12,7 +12,7 @@ from viewalign.imaging.recipe import RegionSource
 
 @dataclass(frozen=True)
 class FeatureWeights:
-    """For one `task`, a `table` of each modality, feature and weight; several classes have a weight each."""
+    """For one `task`, a `table` of each `modality`, `feature` and `weight`; and its `column`, which numbers a class."""
 
     task: str
     table: Frame

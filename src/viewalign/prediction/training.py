@@ -14,7 +14,7 @@ from viewalign.core.target import Classes, Target
 from viewalign.imaging.volume import load_volume
 from viewalign.models.base import Method
 from viewalign.models.pipeline import fit_pipeline
-from viewalign.models.plus.model import PlusModel
+from viewalign.models.plus.weights import feature_weights
 from viewalign.prediction.frozen import Description, FrozenModel
 from viewalign.prediction.inputs import UNNAMED, TableRecipe, categories_of
 from viewalign.prediction.norms import Norms
@@ -48,7 +48,7 @@ class TrainingJob:
         cohort, people = self.cohort.with_features(own), self.cohort.who
         pipeline, is_control = fit_pipeline(self.method, cohort, self.target), _controls(self.target)
         X = pipeline.preprocessing.apply(cohort)
-        scores = np.where(np.isnan(X), np.nan, pipeline.estimator.ranks.apply(X))
+        scores = pipeline.estimator.ranks.with_gaps(X)
         frozen = FrozenModel(
             description=description,
             pipeline=pipeline,
@@ -62,7 +62,8 @@ class TrainingJob:
             },
             provenance=provenance,
         )
-        return frozen, FeatureWeights(description.task, _weights(frozen)[shareable_columns(cohort.X, people)])
+        weights = _weights(frozen, feature_weights(pipeline.estimator, X), shareable_columns(cohort.X, people))
+        return frozen, FeatureWeights(description.task, weights)
 
     def _without_rare_names(self, features: Mapping[str, Features]) -> tuple[Description, dict[str, Features]]:
         """The name of a category of a few people would tell that they took part. Nothing is learnt from one."""
@@ -95,9 +96,7 @@ def _controls(target: Target) -> np.ndarray:
     return list(target.classes.values())[0 if isinstance(target, Classes) else -1]
 
 
-def _weights(frozen: FrozenModel) -> pd.DataFrame:
-    """Each feature's slope in the linear part of its own modality's branch: for each class, if there are several."""
-    model, description = frozen.pipeline.estimator, frozen.description
-    assert isinstance(model, PlusModel)
-    names = [f"weight for {name}" for name in description.classes] if description.kind == Classes.kind else ["weight"]
-    return frozen.features.join(pd.DataFrame(model.slopes(), columns=names))
+def _weights(frozen: FrozenModel, weights: np.ndarray, shareable: np.ndarray) -> pd.DataFrame:
+    features = frozen.features[shareable]
+    parts = [features.assign(column=number, weight=each) for number, each in enumerate(weights[shareable].T)]
+    return pd.concat(parts, ignore_index=True)

@@ -50,6 +50,10 @@ class Ranks:
         ]
         return np.nan_to_num(np.array(scores).T).round(9)
 
+    def with_gaps(self, X: np.ndarray) -> np.ndarray:
+        """As `apply`, but a gap stays NaN."""
+        return np.where(np.isnan(X), np.nan, self.apply(X))
+
     def clipped(self, X: np.ndarray) -> np.ndarray:
         """`X`, held to within half the knots' range beyond their ends, which is about as far as training values go."""
         low, high = self.knots[:, 0], self.knots[:, -1]

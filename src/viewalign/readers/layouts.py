@@ -78,7 +78,9 @@ def joined(parts: Sequence[Table], source: TableSource) -> Table:
         columns[name_key(name)]: each for part in parts for name, each in part.value_labels.items() if part.has(name)
     }
     delimiter = ";" if any(part.delimiter == ";" for part in parts) else parts[0].delimiter
-    return _rearranged(Table(source, parts[0].ids, parts[0].cells, delimiter, labels, notes), whole)
+    unselected = sum(part.unselected for part in parts)
+    table = Table(source, parts[0].ids, parts[0].cells, delimiter, labels, notes, unselected=unselected)
+    return _rearranged(table, whole)
 
 
 def _measure_the_same(first: Table, second: Table) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from viewalign.config.tasks import AnyTask, ClassesTask, TargetTask, TimeTask, TwoClassTask
+from viewalign.core.defaults import OTHER_DIAGNOSIS
 from viewalign.core.errors import InputError, listing
 from viewalign.core.target import Classes, Numeric, Target, TimeToEvent, TwoClasses
 from viewalign.readers.codes import likely_codes
@@ -56,7 +57,7 @@ def read_outcome(name: str, task: AnyTask, subjects: Subjects) -> Outcome:
 def _without_these_labels(labels: Sequence[str], subjects: Subjects) -> dict[str, np.ndarray]:
     if not labels:
         return {}
-    return {"no diagnosis": subjects.labels == "", "a diagnosis outside this task": ~subjects.labelled(labels)}
+    return {"no diagnosis": subjects.labels == "", OTHER_DIAGNOSIS: ~subjects.labelled(labels)}
 
 
 def _taking_part(left_out: Mapping[str, np.ndarray], subjects: Subjects) -> np.ndarray:

@@ -28,7 +28,7 @@ def selected(table: Table) -> Table:
             kept = codes.map(value_key).isin(keys) | labels.map(value_key).isin(keys)
             if not kept.any():
                 raise table.error(f"no row has {listing(wanted)}. Found: {listing(sorted(set(labels)))}.", column=name)
-            table = table.rows(kept)
+            table = replace(table.rows(kept), unselected=table.unselected + int((~kept).sum()))
     return table
 
 

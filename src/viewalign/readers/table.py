@@ -29,6 +29,7 @@ class Table:
     delimiter, value_labels : as in `Sheet`.
     notes : on what was left out in reading it.
     is_rearranged : whether it was made from other rows, so that its row numbers mean nothing to the user.
+    unselected : how many rows `where` left out.
     """
 
     source: TableSource
@@ -38,6 +39,7 @@ class Table:
     value_labels: ValueLabels = field(default_factory=dict)
     notes: Sequence[Note] = ()
     is_rearranged: bool = False
+    unselected: int = 0
 
     def rows(self, kept: pd.Series | np.ndarray) -> "Table":
         """Those that the mask `kept` picks."""

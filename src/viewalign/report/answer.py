@@ -1,4 +1,4 @@
-"""The report's opening table: how the primary method did, and how sure that is."""
+"""How the primary method did, and how sure that is: in sentences, and as the report's opening table."""
 
 from collections.abc import Sequence
 
@@ -6,9 +6,94 @@ import pandas as pd
 
 from viewalign.core.defaults import STORED_METHOD
 from viewalign.core.prediction import LEVEL
+from viewalign.core.target import Classes, Numeric, TwoClasses
 from viewalign.evaluation.results import ExternalSummary, TaskSummary
-from viewalign.report.exhibit import Exhibit, with_interval
-from viewalign.report.kinds import WORDING
+from viewalign.report.exhibit import Exhibit
+from viewalign.report.kinds import WORDING, metric_cells, metric_name
+from viewalign.report.wording import in_a_sentence, listed, people, with_interval
+
+LEADING = ("task", "people")
+IN_WORDS = {"C": "C-index", "Brier": "Brier score", "MAE": "mean absolute error"}
+
+
+def answer_sentences(task: TaskSummary, external: Sequence[ExternalSummary]) -> list[str]:
+    """What the primary method reached on held-out subjects, and what the final model did in any `external` cohort."""
+    if task.primary in task.doubts.failed:
+        return [f"{task.primary} failed, so there is no result."]
+    found, main = task.of(task.primary), task.main_metric
+    design = f"In cross-validation on {people(task.metrics.subjects.iloc[0])}, {task.primary}"
+    if pd.isna(found["mean"][main]):
+        sentences = [f"{design} has no {main}."]
+    else:
+        article = "a" if main == "C" else "an"
+        sentences = [f"{design} {_deed(task)} with {article} {measure_name(main)} of {in_a_sentence(found.loc[main])}."]
+    if task.kind == TwoClasses.kind:
+        sensitivity, specificity = (_as_percentages(found.loc[name]) for name in ("SEN", "SPE"))
+        sentences.append(f"Its sensitivity was {sensitivity} and its specificity {specificity}.")
+    if task.kind == Numeric.kind:
+        sentences.append(f"Its mean absolute error was {in_a_sentence(found.loc['MAE'], task.decimals)}.")
+    for cohort in external:
+        if cohort.task == task.name and cohort.metrics is not None:
+            outside = in_a_sentence(cohort.metrics.set_index("metric").loc[main])
+            sentences.append(
+                f"In the external cohort, the final {STORED_METHOD} model's {measure_name(main)} was {outside}."
+            )
+    return sentences
+
+
+def _deed(task: TaskSummary) -> str:
+    """Words that claim no success, as the figure may be that of chance."""
+    names = list(task.class_names.values())
+    if task.kind == TwoClasses.kind:
+        return f"classified {names[0]} against {names[1]}"
+    if task.kind == Classes.kind:
+        return f"classified {listed(names)}"
+    if task.kind == Numeric.kind:
+        return f"predicted {task.outcome[0]}"
+    return f"predicted the time to the event ({task.outcome[1]})"
+
+
+def _as_percentages(row: pd.Series) -> str:
+    return f"{row['mean']:.1%} ({row.low:.1%} to {row.high:.1%})"
+
+
+def added_value_sentences(task: TaskSummary, singly: bool = False) -> list[str]:
+    """One for each thing that is added, among those who have every input. `singly` leaves out sets of modalities."""
+    if task.added_value is None:
+        return []
+    modalities = [each.modality for each in task.cohort.gaps]
+    return [
+        _added_value(task, rows[rows.complete == rows.complete.iloc[0]])
+        for (added, _), rows in task.added_value.groupby(["added", "over"], sort=False)
+        if added in modalities or not singly
+    ]
+
+
+def _added_value(task: TaskSummary, rows: pd.DataFrame) -> str:
+    first, is_main = rows.iloc[0], rows.metric == task.main_metric
+    better, worse = (rows.low > 0).where(is_main, rows.high < 0), (rows.high < 0).where(is_main, rows.low > 0)
+    names = rows.metric.map(measure_name)
+    if better.any() and not worse.any():
+        verdict = f"improved the {listed(names[better].tolist())}"
+        if not better.all():
+            verdict += f", but was not shown to improve the {listed(names[~better].tolist())}"
+    elif worse.any():
+        verdict = f"worsened the {listed(names[worse].tolist())}"
+    else:
+        verdict = "was not shown to help"
+    who = f"the {people(first.subjects)} who have {'all' if first.complete else 'some'} of these"
+    text = f"Adding {listed(first.added.split(', '))} to {listed(first.over.split(', '))} {verdict}, in {who}."
+    for _, row in rows[is_main | better | worse].iterrows():
+        digits = task.decimals if row.metric == "MAE" else 3
+        change = f"from {row.without:z.{digits}f} to {row['with']:z.{digits}f}"
+        text += f" The {measure_name(row.metric)} went {change}, a difference of {in_a_sentence(row, digits)}."
+    return text
+
+
+def measure_name(metric: str) -> str:
+    """What a sentence calls a main metric or a loss."""
+    loss, _, horizon = metric.partition("_")
+    return IN_WORDS.get(loss, loss) + (f" at {horizon}" if horizon else "")
 
 
 def answer_table(tasks: Sequence[TaskSummary], external: Sequence[ExternalSummary]) -> Exhibit:
@@ -21,30 +106,31 @@ def answer_table(tasks: Sequence[TaskSummary], external: Sequence[ExternalSummar
         for cohort in external:
             if cohort.task == task.name and cohort.metrics is not None:
                 found = cohort.metrics.set_index("metric").loc[task.headline]
-                shown.append(_row(f"{task.name}: {STORED_METHOD}, external cohort", found, cohort.counts))
+                shown.append(_row(f"{task.name}: {STORED_METHOD}, external cohort", task, found, cohort.counts))
                 numbers.append(found.rename(index="external {}".format).assign(task=task.name, method=STORED_METHOD))
     meanings = dict.fromkeys(WORDING[task.kind].headline for task in tasks)
-    caption = " ".join([f"On held-out subjects, with {LEVEL:.0%} intervals.", *meanings])
-    alike = len({(*task.headline, *task.scored) for task in tasks}) == 1
+    caption = " ".join([f"On held-out subjects, with {LEVEL:.0%} confidence intervals (CI).", *meanings])
+    alike = len({tuple(task.headline) for task in tasks}) == 1
     table = pd.concat(numbers).reset_index(names="metric")[["task", "method", "metric", "mean", "low", "high"]]
     title = f"The primary method: {tasks[0].primary}"
     cells = pd.DataFrame(shown if alike else _in_words(shown)).fillna("")
-    return Exhibit("answer", title, caption, table, shown=cells, prose=True)
+    return Exhibit("answer", title, caption, table, shown=cells, text_columns=2 if alike else 3)
 
 
 def _in_words(rows: Sequence[dict[str, str]]) -> list[dict[str, str]]:
     """For tasks whose metrics or classes differ, and so cannot share columns."""
     return [
-        {"task": row["task"], "figures": "; ".join(f"{name} {cell}" for name, cell in row.items() if name != "task")}
+        {name: row[name] for name in LEADING}
+        | {"figures": "; ".join(f"{name} {cell}" for name, cell in row.items() if name not in LEADING)}
         for row in rows
     ]
 
 
 def _cross_validated(task: TaskSummary) -> tuple[pd.DataFrame, dict[str, str]]:
-    found = task.metrics[task.metrics.method == task.primary].set_index("metric").loc[task.headline]
-    row = _row(task.name, found, task.scored)
+    found = task.of(task.primary).loc[task.headline]
+    row = _row(task.name, task, found, task.scored)
     if task.primary in task.doubts.failed:
-        row |= dict.fromkeys(task.headline, "failed")
+        row |= dict.fromkeys([metric_name(each, task.kind) for each in task.headline], "failed")
     elif task.within_sites is not None:
         within, name = task.within_sites[task.within_sites.method == task.primary], f"{task.main_metric} within sites"
         found = pd.concat([found, within.set_axis([name])])
@@ -55,10 +141,8 @@ def _cross_validated(task: TaskSummary) -> tuple[pd.DataFrame, dict[str, str]]:
     return found.assign(task=task.name), row
 
 
-def _row(name: str, metrics: pd.DataFrame, counts: dict[str, int]) -> dict[str, str]:
-    cells = dict(zip(metrics.index, with_interval(metrics), strict=True))
-    return {
-        "task": name,
-        **cells,
-        " / ".join(counts) if len(counts) > 1 else "subjects": " / ".join(map(str, counts.values())),
-    }
+def _row(name: str, task: TaskSummary, metrics: pd.DataFrame, counts: dict[str, int]) -> dict[str, str]:
+    names = [metric_name(each, task.kind) for each in metrics.index]
+    cells = dict(zip(names, metric_cells(task, metrics.reset_index()), strict=True))
+    sizes = [f"{count} {task.class_names[of]}" if len(counts) > 1 else str(count) for of, count in counts.items()]
+    return {"task": name, "people": ", ".join(sizes), **cells}

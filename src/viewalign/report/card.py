@@ -7,10 +7,10 @@ from typing import TypeAlias
 import pandas as pd
 
 from viewalign.core.target import Classes, Numeric, TimeToEvent, TwoClasses
+from viewalign.core.text import printable
 from viewalign.prediction.results import Card, Provenance
-from viewalign.report.exhibit import with_interval
 from viewalign.report.kinds import CENSORING, WORDING, ZONE_METRICS
-from viewalign.report.wording import listed
+from viewalign.report.wording import listed, with_interval
 
 WIDTH = 100
 SIMULATED = "This model was trained on simulated data, and says nothing about real subjects."
@@ -36,9 +36,8 @@ def card_text(card: Card) -> str:
     """The inputs come last, as they can be very many."""
     sections = {"Task": list(_task(card))}
     if card.provenance:
-        names = dict(zip(("negative", "positive"), card.classes, strict=True)) if card.thresholds else {}
-        cohort = card.provenance.cohort.rename(columns=names)
-        sections["Cohort"] = [f"It was trained on {card.provenance.people} people.", cohort]
+        cohort = [card.provenance.cohort] if len(card.provenance.cohort) else []
+        sections["Cohort"] = [f"It was trained on {card.provenance.people} people.", *cohort]
         sections["Held-out results"] = list(_results(card, card.provenance))
     sections["Limits"] = [
         "\n".join(textwrap.fill(f"- {text}", WIDTH, subsequent_indent="  ") for text in _limits(card))
@@ -50,8 +49,7 @@ def card_text(card: Card) -> str:
     parts = [f"Model card: {card.task}"]
     for title, blocks in sections.items():
         parts += [f"{title}\n{'-' * len(title)}\n" + "\n\n".join(map(_as_text, blocks))]
-    # The file may be a stranger's, and a terminal would obey any control characters in its names.
-    return "".join(each if each.isprintable() or each == "\n" else " " for each in "\n\n".join(parts))
+    return printable("\n\n".join(parts))
 
 
 def purpose(card: Card) -> str:

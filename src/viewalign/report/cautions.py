@@ -14,7 +14,7 @@ from viewalign.report.kinds import WORDING
 from viewalign.report.wording import listed
 
 CONTROLS = {
-    "availability": "knowing only which values each subject has",
+    "availability": "the pattern of missing values alone",
     "covariates": "the covariates alone",
     "site": "the site alone",
 }
@@ -45,6 +45,14 @@ def cautions(task: TaskSummary, external: Sequence[ExternalSummary]) -> list[str
     if fewest < SMALL_CLASS * (2 if task.kind == Numeric.kind else 1):
         found.append(f"{SCARCEST[task.kind].format(fewest)}, so even the intervals are rough.")
     return [f"{task.name}: {text}" for text in found]
+
+
+def image_cautions(counts: pd.DataFrame) -> list[str]:
+    """A warning for each modality whose `counts` show doubtful scans."""
+    doubtful = counts.groupby("modality", sort=False)[["flagged", "accepted"]].sum().sum(axis=1)
+    return [
+        f"{name}: {count} scans in the analysis are flagged; see qc.html." for name, count in doubtful.items() if count
+    ]
 
 
 def _failures(task: TaskSummary) -> list[str]:
@@ -102,12 +110,15 @@ def _performance(task: TaskSummary) -> list[str]:
 
 def _gaps(task: TaskSummary) -> str:
     alone = _main(task)["mean"]["availability"]
-    text = f"who has which value predicts the {WORDING[task.kind].noun} by itself ({task.main_metric} {alone:.3f})."
+    text = (
+        f"the pattern of missing values predicts the {WORDING[task.kind].noun} by itself ({task.main_metric} "
+        f"{alone:.3f})."
+    )
     exposed = [name for name in task.methods if name not in (STORED_METHOD, *CONTROLS)]
     if exposed:
-        text += f" That can flatter {', '.join(exposed)}, which may learn from the gaps."
+        text += f" That can flatter {', '.join(exposed)}, which may learn from it."
     if STORED_METHOD in task.methods:
-        text += f" {STORED_METHOD} learns nothing from them."
+        text += f" {STORED_METHOD} learns nothing from it."
     return text
 
 
@@ -143,7 +154,7 @@ def _external(task: TaskSummary, cohort: ExternalSummary) -> list[str]:
         found.append(f"of the external subjects, {counts}. The figures are of those who have a score.")
     if cohort.metrics is None:
         return [*found, TOO_FEW_EXTERNAL[0].lower() + TOO_FEW_EXTERNAL[1:]]
-    inside = task.metrics[task.metrics.method == STORED_METHOD].set_index("metric").loc[task.headline]
+    inside = task.of(STORED_METHOD).loc[task.headline]
     outside = cohort.metrics.set_index("metric").loc[task.headline]
     worse = [
         f"{metric} {outside['mean'][metric]:.3f} against {inside['mean'][metric]:.3f}"

@@ -2,28 +2,18 @@
 
 import base64
 import io
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import matplotlib
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.rcsetup import cycler
 
-from viewalign.core.files import file_name, write_text, write_tsv
-
-STYLE = {
-    "text.parse_math": False,  # a $ in a user's name is a dollar sign
-    "svg.hashsalt": "viewalign",
-    "font.size": 9,
-    "axes.titlesize": 10,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "legend.frameon": False,
-    "axes.prop_cycle": cycler(color=["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"]),
-}
+from viewalign.core.files import file_name, replacing, write_text, write_tsv
+from viewalign.report.style import MATPLOTLIB, SINGLE
+from viewalign.report.wording import as_cells
 
 
 @dataclass(frozen=True)
@@ -37,8 +27,7 @@ class Exhibit:
     numbers : what its TSV holds.
     draw, size : for a figure, what draws the numbers, and its width and height in inches.
     shown : for a table, what the page shows in place of the numbers.
-    folded : whether it is hidden until it is asked for.
-    prose : whether its cells may wrap, as sentences do.
+    text_columns : how many of its first columns are words rather than numbers.
     """
 
     name: str
@@ -46,20 +35,22 @@ class Exhibit:
     caption: str
     numbers: pd.DataFrame
     draw: Callable[[Figure, pd.DataFrame], None] | None = None
-    size: tuple[float, float] = (4.6, 3.6)
+    size: tuple[float, float] = (SINGLE, 2.7)
     shown: pd.DataFrame | None = None
-    folded: bool = False
-    prose: bool = False
+    text_columns: int = 1
+
+    @cached_property
+    def cells(self) -> list[list[str]]:
+        """A table as text, with its headings first."""
+        return as_cells(self.numbers if self.shown is None else self.shown)
 
     @cached_property
     def svg(self) -> str:
         """The figure."""
-        assert self.draw
         text = io.StringIO()
-        with matplotlib.rc_context(STYLE):  # type: ignore[arg-type]
-            figure = Figure(self.size, layout="constrained")
-            self.draw(figure, self.numbers)
-            figure.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
+        with matplotlib.rc_context(MATPLOTLIB):  # type: ignore[arg-type]
+            self._figure.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
+        self._figure.set_layout_engine("none")  # the PDF keeps this layout
         return text.getvalue()
 
     @property
@@ -72,6 +63,16 @@ class Exhibit:
         write_tsv(self.numbers, folder / f"{self.name}.tsv")
         if self.draw:
             write_text(self.svg, folder / f"{self.name}.svg")
+            with matplotlib.rc_context(MATPLOTLIB), replacing(folder / f"{self.name}.pdf") as scratch:  # type: ignore[arg-type]
+                self._figure.savefig(scratch, format="pdf", metadata={"CreationDate": None})
+
+    @cached_property
+    def _figure(self) -> Figure:
+        assert self.draw
+        with matplotlib.rc_context(MATPLOTLIB):  # type: ignore[arg-type]
+            figure = Figure(self.size, layout="constrained")
+            self.draw(figure, self.numbers)
+        return figure
 
 
 def exhibit_name(kind: str, *owners: str) -> str:
@@ -79,29 +80,27 @@ def exhibit_name(kind: str, *owners: str) -> str:
     return ".".join([kind, *map(file_name, owners)])
 
 
-def shortened(name: str, most: int = 30) -> str:
-    """For a figure's labels; its TSV has the whole name."""
-    return name if len(name) <= most else f"{name[: most // 2 - 1]}…{name[-most // 2 :]}"
-
-
-def with_interval(table: pd.DataFrame, digits: int = 3) -> list[str]:
-    """Each row's `mean`, `low` and `high` as one text, with this many decimals."""
-    rows = table[["mean", "low", "high"]].to_numpy(float)
-    texts = [f"{mean:.{digits}f} ({low:.{digits}f} to {high:.{digits}f})" for mean, low, high in rows]
-    return ["n/a" if text.startswith("nan") else text.replace("nan", "n/a") for text in texts]
-
-
-def mean_and_sd(summary: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    """One row for each value of the `keys` and one column a metric, in the order of the `summary`."""
-    cells = [f"{mean:.3f} ± {sd:.3f}".replace("nan", "n/a") for mean, sd in summary[["mean", "sd"]].to_numpy(float)]
-    table = summary.assign(cell=cells).pivot_table("cell", keys, "metric", "first", fill_value="", sort=False)
-    return table.reset_index()
-
-
 @dataclass(frozen=True)
 class Section:
-    """A part of the page, with its `title`, any `paragraphs`, and its `exhibits`."""
+    """A part of the report. Under its `title` come any `paragraphs`, bulleted `points`, `exhibits` and smaller `parts`.
+
+    One that is `folded` is hidden until it is asked for.
+    """
 
     title: str
     paragraphs: Sequence[str] = ()
-    exhibits: Sequence[Exhibit] = field(default_factory=list)
+    exhibits: Sequence[Exhibit] = ()
+    points: Sequence[str] = ()
+    parts: Sequence["Section"] = ()
+    folded: bool = False
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it has nothing but its title."""
+        return not (self.paragraphs or self.exhibits or self.points or self.parts)
+
+    def every_exhibit(self) -> Iterator[Exhibit]:
+        """Its own and those of its parts, in the order of the page."""
+        yield from self.exhibits
+        for part in self.parts:
+            yield from part.every_exhibit()

@@ -1,12 +1,14 @@
 """Rendering a template, with all text escaped."""
 
 import math
+import re
 from functools import cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from viewalign.core.figures import figure
+from viewalign.report.wording import as_cell
 
 
 def render(template: str, **values: Any) -> str:
@@ -19,14 +21,13 @@ def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("viewalign.report"), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
-    environment.filters |= {"cell": _cell, "figure": figure, "signed": _signed}
+    environment.filters |= {"cell": as_cell, "unbroken": _unbroken, "figure": figure, "signed": _signed}
     return environment
 
 
-def _cell(value: object) -> object:
-    if isinstance(value, float):
-        return "n/a" if math.isnan(value) else f"{value:.3f}"
-    return value
+def _unbroken(cell: str) -> list[str]:
+    """The pieces of a cell of numbers. A line may break before an interval, but not within it."""
+    return re.split(r" (?=[(\[])", cell)
 
 
 def _signed(value: float, scale: float) -> str:

@@ -27,17 +27,21 @@ def _t1(name: str, recipe: Recipe, settings: dict[str, Any], column: str | None)
     masks = " unless a mask was given" if settings["modalities"][name]["masks"] else ""
     registration = settings["registration"]
     start = (
-        f"{name} scans were skull-stripped with deepbet{masks}, rigidly aligned at {registration['resolution']:g} mm"
+        f"{name} scans were skull-stripped with deepbet (Fisch et al. 2024){masks}, rigidly aligned at "
+        f"{registration['resolution']:g} mm"
     )
     if isinstance(recipe.regions, AtlasSource):
         return (
-            f"{start}, bias-corrected with N4, registered to {registration['template'] or 'ICBM152'} with SyN and "
-            f"segmented with Atropos (ANTs); the features were grey matter volumes in {_regions(recipe)}, over "
+            f"{start}, bias-corrected with N4 (Tustison et al. 2010), registered to "
+            f"{registration['template'] or 'ICBM152'} with SyN (Avants et al. 2008) and "
+            "segmented with Atropos (Avants et al. 2011); the features were grey matter volumes in "
+            f"{_regions(recipe)}, over "
             f"{column or 'the volume of the brain within the cerebral regions of AAL'}."
         )
     return (
         f"{start}, and segmented with SAMSEG (Puonti et al. 2016), whose mesh was fitted at 2 mm. The cortex was "
-        "divided into the Desikan-Killiany regions by a SyN registration (ANTs) to ICBM152. The features were the "
+        "divided into the Desikan-Killiany regions (Desikan et al. 2006) by a SyN registration (Avants et al. 2008) to "
+        "ICBM152. The features were the "
         f"regions' volumes, over {column or 'the intracranial volume, estimated from an affine fit to the skull'}."
     )
 
@@ -72,5 +76,5 @@ def _regions(recipe: Recipe) -> str:
     regions = recipe.regions
     if not isinstance(regions, AtlasSource):
         return "the subject's own regions"
-    atlas = f"the atlas {regions.image.name}" if regions.image else "the AAL atlas"
+    atlas = f"the atlas {regions.image.name}" if regions.image else "the AAL atlas (Tzourio-Mazoyer et al. 2002)"
     return f"{regions.voxel_size:g} mm cubes within {atlas}" if regions.voxel_size else f"the regions of {atlas}"

@@ -2,7 +2,11 @@
 
 from dataclasses import dataclass
 
+import pandas as pd
+
 from viewalign.core.target import Classes, Numeric, TimeToEvent, TwoClasses
+from viewalign.evaluation.results import TaskSummary
+from viewalign.report.wording import with_interval
 
 
 @dataclass(frozen=True)
@@ -17,7 +21,7 @@ class Wording:
     telltale : what a feature does that nearly gives it.
     comparable : what a fold or a site needs for the main metric.
     within_sites : what the main metric is within sites.
-    weights : what a weight's sign means.
+    score : what a feature's weight moves.
     """
 
     headline: str
@@ -28,45 +32,54 @@ class Wording:
     telltale: str
     comparable: str
     within_sites: str
-    weights: str
+    score: str
 
 
-SCORE_INTERVALS = "score intervals (Wilson; Hanley and McNeil), widened for the training subjects that folds share"
+SCORE_INTERVALS = "score intervals (Wilson 1927; Newcombe 2006), widened for the training subjects that folds share"
 
 WORDING = {
     TwoClasses.kind: Wording(
-        headline="AUC is 0.5 by chance; BAC is the mean of sensitivity (SEN) and specificity (SPE).",
-        metrics="AUC is the mean over the outer folds, and the others are of all the calls together.",
+        headline=(
+            "AUC is the area under the ROC curve: 0.5 is chance and 1 is perfect. Balanced accuracy is the mean of "
+            "sensitivity and specificity."
+        ),
+        metrics=(
+            "The AUC is the mean over the outer folds, and the others are of all held-out predictions pooled. PPV and "
+            "NPV are the positive and negative predictive values, at this cohort's share of cases."
+        ),
         itemised="",
         statistics=(
             "For two classes, the AUC is the mean over the outer folds, and the other metrics are of all held-out "
-            f"calls together. Their intervals are {SCORE_INTERVALS}."
+            f"classifications pooled. Their intervals are {SCORE_INTERVALS}."
         ),
         noun="class",
         telltale="nearly separates the classes",
         comparable="both classes",
         within_sites="a case is compared only with controls of their own site",
-        weights="above 0 points to the positive class",
+        score="log odds",
     ),
     Classes.kind: Wording(
         headline=(
-            "With several classes, AUC is the mean of each against the rest, and is 0.5 by chance; BAC is the mean of "
-            "their sensitivities; and Brier is the squared error of the probabilities, so lower is better."
+            "With several classes, AUC is the mean of each against the rest, and is 0.5 by chance; balanced accuracy "
+            "is "
+            "the mean of their sensitivities; and the Brier score is the squared error of the probabilities, so lower "
+            "is better."
         ),
         metrics=(
-            "AUC is the mean over the classes and outer folds, and the others are of all subjects together. The call "
-            "is the class whose probability most exceeds its share in training, so all classes weigh the same."
+            "AUC is the mean over the classes and outer folds, and the others are of all subjects together. The "
+            "predicted class "
+            "is the one whose probability most exceeds its share in training, so all classes weigh the same."
         ),
-        itemised="The AUC of each class against the rest and of each pair, and each class's sensitivity (SEN).",
+        itemised="The AUC of a single class is against all the others.",
         statistics=(
             "For several classes, the AUC is the mean of each class against the rest, by its calibrated probability, "
-            f"over the outer folds. The intervals of AUCs and calls are {SCORE_INTERVALS}."
+            f"over the outer folds. The intervals of AUCs and accuracies are {SCORE_INTERVALS}."
         ),
         noun="class",
         telltale="nearly separates a class from the rest",
         comparable="two classes",
         within_sites="a subject is compared only with others of their own site",
-        weights="above 0 points to that class",
+        score="log odds",
     ),
     Numeric.kind: Wording(
         headline=(
@@ -87,33 +100,60 @@ WORDING = {
         telltale="nearly gives the target",
         comparable="two different values",
         within_sites="each site's mean is taken out of the values and of the predictions",
-        weights="above 0 points to a higher value",
+        score="prediction",
     ),
     TimeToEvent.kind: Wording(
         headline=(
-            "C is the share of pairs in which the subject with the higher risk had the event first, and is 0.5 by "
-            "chance; an AUC with a number is for having the event by that time."
+            "C is the concordance index: the share of pairs in which the subject with the higher risk had "
+            "the event first. It is 0.5 by chance. An AUC with a time is for having the event by that time."
         ),
         metrics=(
-            "C is Harrell's. C_uno is weighted for censoring, and counts events before the last horizon. Both are "
+            "C is Harrell's. Uno's C is weighted for censoring, and counts events before the last horizon. Both are "
             "means over the outer folds."
         ),
         itemised=(
-            "The AUC and Brier score for having the event by each horizon. Both are weighted for those who were "
+            "The AUC and the Brier score are for having the event by each horizon, and are weighted for those who were "
             "censored before it."
         ),
         statistics=(
-            "For a time to an event, Harrell's and Uno's C and the cumulative/dynamic AUC are means over the outer "
-            "folds. Uno's C, the AUC and the Brier score are weighted by the inverse of the Kaplan-Meier chance of "
+            "For a time to an event, Harrell's C (Harrell et al. 1982), Uno's C (Uno et al. 2011) and the "
+            "cumulative/dynamic AUC are means over the outer folds. "
+            "Uno's C, the AUC and the Brier score are weighted by the inverse of the Kaplan-Meier chance of "
             "still being followed. Death without the event counted as censoring."
         ),
         noun="outcome",
         telltale="nearly tells who had the event",
         comparable="a pair to compare",
         within_sites="a subject is compared only with others of their own site",
-        weights="above 0 points to a sooner event",
+        score="log hazard",
     ),
 }
+
+METRIC_NAMES = {
+    "ACC": "accuracy",
+    "BAC": "balanced accuracy",
+    "SEN": "sensitivity",
+    "SPE": "specificity",
+    "Brier": "Brier score",
+    "C_uno": "Uno's C",
+}
+
+
+def metric_name(metric: str, kind: str = "") -> str:
+    """What the report calls a metric of this `kind` of task. After an underscore comes its class, pair or horizon."""
+    if metric in METRIC_NAMES or "_" not in metric:
+        return METRIC_NAMES.get(metric, metric)
+    name, _, of = metric.partition("_")
+    return (
+        METRIC_NAMES.get(name, name) + (" at " if kind == TimeToEvent.kind else ", ") + of.replace("_vs_", " against ")
+    )
+
+
+def metric_cells(task: TaskSummary, rows: pd.DataFrame) -> list[str]:
+    """As `with_interval`, for rows that have a `metric`. The MAE has the decimals that suit its units."""
+    usual, in_units = with_interval(rows), with_interval(rows, task.decimals)
+    return [own if metric == "MAE" else text for metric, text, own in zip(rows.metric, usual, in_units, strict=True)]
+
 
 ZONE_METRICS = {
     "SEN": "sensitivity: cases who are not negative",

@@ -16,6 +16,8 @@ class MethodOutline:
     description: str
     transductive: bool
     complete_cases_only: bool
+    is_control: bool
+    is_own: bool
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Outline:
     modalities : each one's numbers of subjects and features.
     methods : those that ran, the primary one first.
     recipes : those of the image modalities.
+    unselected : how many of its rows `where` left out before that.
+    display_names : what to call features and variables, where that is not their own name.
     notes : the texts of the plan's notes.
     settings, versions : the resolved config, and the software.
     """
@@ -38,6 +42,8 @@ class Outline:
     modalities: pd.DataFrame
     methods: dict[str, MethodOutline]
     recipes: dict[str, Recipe]
+    unselected: int
+    display_names: dict[str, str]
     notes: list[str]
     settings: dict[str, Any]
     versions: dict[str, str]
@@ -51,6 +57,10 @@ class Outline:
     def primary(self) -> str:
         """The method that the answer is about."""
         return next(iter(self.methods))
+
+    def shown(self, name: str) -> str:
+        """What to call a feature or a variable."""
+        return self.display_names.get(name, name)
 
     def as_json(self) -> str:
         """The text of settings.json."""

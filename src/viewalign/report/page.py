@@ -1,83 +1,53 @@
-"""The report, section by section."""
+"""The report, in the order of a paper."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from viewalign.core.defaults import STORED_METHOD
 from viewalign.core.files import write_text
-from viewalign.core.target import TimeToEvent
-from viewalign.evaluation.results import ExternalSummary, TaskSummary
-from viewalign.imaging.checks.table import ScanCounts
-from viewalign.prediction.results import FeatureWeights
-from viewalign.report.added_value import added_value_table
-from viewalign.report.answer import answer_table
-from viewalign.report.calibration import calibration_exhibit
-from viewalign.report.cautions import cautions
-from viewalign.report.cohort import cohort_section, image_cautions, image_section
-from viewalign.report.curves import curves
-from viewalign.report.decisions import decision_exhibits, testing_exhibits
-from viewalign.report.details import detail_exhibits
-from viewalign.report.exhibit import Exhibit, Section, exhibit_name
+from viewalign.report.added_value import added_value
+from viewalign.report.calibration import calibration
+from viewalign.report.checklist import checklist
+from viewalign.report.conclusion import SIMULATED
+from viewalign.report.decisions import decisions
+from viewalign.report.discrimination import discrimination
+from viewalign.report.exhibit import Section
+from viewalign.report.external import external_validation
+from viewalign.report.findings import Findings
 from viewalign.report.html import render
-from viewalign.report.kinds import CENSORING
+from viewalign.report.limits import limits
 from viewalign.report.methods import methods_section
-from viewalign.report.model import external_section, model_section
-from viewalign.report.outline import Outline
-from viewalign.report.performance import (
-    ablations,
-    comparison_table,
-    complete_cases,
-    metric_tables,
-    ranking,
-    run_times,
-    site_table,
-    subgroup_tables,
-)
+from viewalign.report.participants import image_section, participants
 from viewalign.report.spectral import spectral_section
-from viewalign.report.vahl import vahl_exhibits
-from viewalign.spectral.results import SpectralSummary
+from viewalign.report.subgroups import subgroups
+from viewalign.report.supplement import supplements
+from viewalign.report.weights import model_weights
+from viewalign.report.word import write_word
 
-
-@dataclass(frozen=True)
-class Findings:
-    """All that the report shows. A part that did not run is empty, or None."""
-
-    outline: Outline
-    tasks: Sequence[TaskSummary]
-    weights: Sequence[FeatureWeights]
-    external: Sequence[ExternalSummary]
-    scans: ScanCounts | None
-    spectral: SpectralSummary | None
-
-    @property
-    def answer(self) -> Exhibit:
-        """The table that the report opens with."""
-        return answer_table(self.tasks, self.external)
-
-    @property
-    def warnings(self) -> list[str]:
-        """The sentences that stand beside the answer."""
-        found = [text for task in self.tasks for text in cautions(task, self.external)]
-        found += self.outline.notes
-        return found + image_cautions(self.scans.table) if self.scans else found
+WORD_FILE = "report.docx"
+FOLDED = "These parts are folded away. Open one to read it, or before you print it."
 
 
 def write_report(findings: Findings, page: Path, figures: Path | None) -> None:
-    """Write the `page`; and, if a folder is given as `figures`, each table and figure as files."""
-    answer, sections = findings.answer, _sections(findings)
+    """Write the `page`; and, if a folder is given as `figures`, each table and figure as files, and all in Word."""
+    answer, conclusion, sections = findings.answer, findings.conclusion, _sections(findings)
+    labels = {answer.name: ""} | _labels(sections)
     if figures:
-        answer.save(figures)
-        for section in sections:
-            for exhibit in section.exhibits:
+        said = [SIMULATED] * conclusion.simulated + conclusion.answers + conclusion.added_values
+        whole = [Section("Answer", said, [answer], findings.warnings), *sections]
+        for section in whole:
+            for exhibit in section.every_exhibit():
                 exhibit.save(figures)
+        write_word("viewalign report", whole, labels, figures / WORD_FILE)
     text = render(
         "report.html",
         outline=findings.outline,
+        conclusion=conclusion,
         answer=answer,
-        warnings=findings.warnings,
         sections=sections,
-        with_files=figures is not None,
+        labels=labels,
+        folder=figures.name if figures else None,
     )
     write_text(text, page)
 
@@ -85,30 +55,48 @@ def write_report(findings: Findings, page: Path, figures: Path | None) -> None:
 def _sections(findings: Findings) -> list[Section]:
     outline, tasks = findings.outline, findings.tasks
     weights = {each.task: each.table for each in findings.weights}
-    sections = [Section("Ranking", exhibits=[ranking(task, outline) for task in tasks]), cohort_section(outline, tasks)]
-    for task in tasks:
-        sections.append(_task_section(task))
-        if task.decisions or task.testing:
-            exhibits = decision_exhibits(task.decisions, task.name, outline) + testing_exhibits(task)
-            sections.append(Section(f"Decisions with {STORED_METHOD}: {task.name}", exhibits=exhibits))
-        if task.name in weights and STORED_METHOD not in task.doubts.failed:
-            sections.append(model_section(task, weights[task.name], outline.atlases))
-        sections += [external_section(each, outline) for each in findings.external if each.task == task.name]
-    if findings.scans:
-        sections.append(image_section(findings.scans.table))
+    external = {each.task: each for each in findings.external}
+
+    def topic(title: str, by_task: Iterable[Section]) -> Section:
+        parts = [part for part in by_task if not part.is_empty]
+        return replace(parts[0], title=title) if parts and len(tasks) == 1 else Section(title, parts=parts)
+
+    who = topic("Participants", (participants(task, outline) for task in tasks))
+    sections = [
+        replace(who, parts=[*who.parts, image_section(findings.scans.table)]) if findings.scans else who,
+        topic("Discrimination", (discrimination(task, outline) for task in tasks)),
+        topic("Calibration", map(calibration, tasks)),
+        topic("Added value", map(added_value, tasks)),
+        topic("Subgroups and sites", (subgroups(task, outline) for task in tasks)),
+        topic("What the model uses", (model_weights(task, weights.get(task.name), outline) for task in tasks)),
+        topic("Clinical decisions", (decisions(task, outline) for task in tasks)),
+        topic("External validation", (external_validation(task, external.get(task.name), outline) for task in tasks)),
+    ]
     if findings.spectral:
-        atlas = outline.atlases.get(outline.settings["spectral"]["primary"])
-        sections.append(spectral_section(findings.spectral, atlas))
-    sections.append(methods_section(outline, tasks))
-    return sections
+        sections.append(spectral_section(findings.spectral, outline, {task.name: task.class_names for task in tasks}))
+    sections = [section for section in (*sections, limits(findings), methods_section(findings)) if not section.is_empty]
+    present = {"Answer", *(section.title for section in sections)}
+    present |= {f"{section.title}: {part.title}" for section in sections for part in section.parts}
+    return [
+        *sections,
+        checklist(present, has_sites=any(task.within_sites is not None for task in tasks)),
+        Section("Supplement", [FOLDED], parts=[part for task in tasks for part in supplements(task, outline)]),
+    ]
 
 
-def _task_section(task: TaskSummary) -> Section:
-    tables = [*metric_tables(task), *comparison_table(task), *added_value_table(task), *site_table(task)]
-    figures = [*curves(task), *detail_exhibits(task.details, task.name, task.primary)]
-    if task.calibration:
-        name, title = exhibit_name("calibration", task.name), f"{task.calibration.method}: calibration"
-        figures.append(calibration_exhibit(name, title, task.calibration.fits))
-    figures += [*complete_cases(task), *ablations(task), *vahl_exhibits(task), run_times(task)]
-    paragraphs = [CENSORING] if task.kind == TimeToEvent.kind else []
-    return Section(f"Results: {task.name}", paragraphs, [*tables, *subgroup_tables(task), *figures])
+def _labels(sections: Sequence[Section]) -> dict[str, str]:
+    """What comes before each exhibit's title, by its name. Those that are folded away are numbered apart."""
+    labels: dict[str, str] = {}
+    counts: Counter[str] = Counter()
+
+    def number(section: Section) -> None:
+        for exhibit in section.exhibits:
+            series = f"{'Figure' if exhibit.draw else 'Table'} {'S' if section.folded else ''}"
+            counts[series] += 1
+            labels[exhibit.name] = f"{series}{counts[series]}. "
+        for part in section.parts:
+            number(part)
+
+    for section in sections:
+        number(section)
+    return labels

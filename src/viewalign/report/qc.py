@@ -8,6 +8,7 @@ import pandas as pd
 from viewalign.core.files import write_text
 from viewalign.imaging.record import ScanRecord
 from viewalign.report.html import render
+from viewalign.report.wording import as_cells
 
 
 def write_qc_page(
@@ -15,5 +16,5 @@ def write_qc_page(
 ) -> None:
     """Write the `table` of `check_table`, with the picture in each scan's record, as a page at `path`."""
     scans = [(row, records[row["modality"]].get(row["subject_id"], ScanRecord())) for row in table.to_dict("records")]
-    counts = pd.crosstab(table.modality, table.status, dropna=False).reset_index()
+    counts = as_cells(pd.crosstab(table.modality, table.status, dropna=False).reset_index())
     write_text(render("qc.html", scans=scans, counts=counts, simulated=simulated), path)

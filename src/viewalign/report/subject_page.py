@@ -10,12 +10,12 @@ from viewalign.core.errors import InputError, listing
 from viewalign.core.files import file_name, write_text
 from viewalign.core.progress import progress
 from viewalign.prediction.results import Card, SubjectSheet
+from viewalign.report.brain import brain_exhibit
 from viewalign.report.card import purpose
-from viewalign.report.exhibit import Exhibit, with_interval
+from viewalign.report.exhibit import Exhibit
 from viewalign.report.html import render
 from viewalign.report.subject_result import Result, next_test_of, result_of
-from viewalign.report.weights import brain_exhibit
-from viewalign.report.wording import listed
+from viewalign.report.wording import listed, with_interval
 
 MARK = b'<meta name="generator" content="viewalign predict">'
 MOST_LISTED, MOST_LISTED_BESIDE_A_BRAIN = 12, 8  # the others are folded away, so that the page fits one sheet
@@ -74,7 +74,10 @@ def _with_places(values: pd.DataFrame) -> pd.DataFrame:
 
 
 def _brains(sheet: SubjectSheet, used: Sequence[str], result: Result) -> list[Exhibit]:
-    caption = f"Red points to {result.above}, blue to {result.below}. Each line of sight shows its largest region."
+    caption = (
+        f"Red and hatched points to {result.above}, blue to {result.below}. Each line of sight shows its largest "
+        "region."
+    )
     return [
         brain_exhibit("", f"{name}: where the contributions lie", caption, rows[["feature", "contribution"]], atlas)
         for name, atlas in sheet.atlases.items()

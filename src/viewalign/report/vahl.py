@@ -6,7 +6,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from viewalign.evaluation.results import TaskSummary
-from viewalign.report.exhibit import Exhibit, exhibit_name, shortened
+from viewalign.report.exhibit import Exhibit, exhibit_name
+from viewalign.report.style import BLUE, SINGLE, height_for, nth_style, shortened
 
 MOST_NAMED_VIEWS = 7
 
@@ -37,7 +38,7 @@ def vahl_exhibits(task: TaskSummary) -> list[Exhibit]:
             "Mean and standard deviation over the outer folds. They favour small views, and are not importance.",
             solver.view_weights,
             _draw_views,
-            (4.6, 1 + 0.25 * len(solver.view_weights)),
+            (SINGLE, height_for(len(solver.view_weights))),
         ),
     ]
     if len(solver.surface):
@@ -52,7 +53,7 @@ def vahl_exhibits(task: TaskSummary) -> list[Exhibit]:
 def _draw_history(figure: Figure, history: pd.DataFrame) -> None:
     axes = figure.subplots()
     for _, run in history.groupby(["repeat", "fold"]):
-        axes.plot(run["round"], run.objective / run.objective.iloc[0], color="C0", alpha=0.5, linewidth=1)
+        axes.plot(run["round"], run.objective / run.objective.iloc[0], color=BLUE, alpha=0.5, linewidth=1)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.ticklabel_format(useOffset=False)
     axes.set(xlabel="round", ylabel="objective, over that of round 1")
@@ -60,11 +61,14 @@ def _draw_history(figure: Figure, history: pd.DataFrame) -> None:
 
 def _draw_edges(figure: Figure, edges: pd.DataFrame) -> None:
     axes, views = figure.subplots(), edges.columns[1:]
-    lines = axes.plot(edges.iloc[:, 0], np.log10(edges[views]))
+    lines = [
+        axes.plot(edges.iloc[:, 0], np.log10(edges[view]), **nth_style(number).line)[0]
+        for number, view in enumerate(views)
+    ]
     axes.yaxis.set_major_formatter(FuncFormatter(lambda power, _: f"{10**power:.4g}"))
     axes.set(xlabel=edges.columns[0], ylabel="weight (log scale)")
     if len(views) <= MOST_NAMED_VIEWS:
-        axes.legend(lines, [shortened(view) for view in views], fontsize=7)
+        figure.legend(lines, [shortened(view, 24) for view in views], loc="outside lower center", ncols=2)
 
 
 def _draw_views(figure: Figure, views: pd.DataFrame) -> None:
@@ -72,6 +76,7 @@ def _draw_views(figure: Figure, views: pd.DataFrame) -> None:
     axes.barh(
         range(len(views)),
         views["mean"],
+        color=BLUE,
         xerr=views["std"].fillna(0),
         tick_label=[shortened(view) for view in views.view],
     )
@@ -83,6 +88,6 @@ def _draw_surface(figure: Figure, surface: pd.DataFrame) -> None:
     axes, metric = figure.subplots(), surface.columns[-1]
     grid = surface.pivot(index="mu", columns="lam", values=metric)
     figure.colorbar(axes.pcolormesh(grid.to_numpy(), edgecolors="face"), label=f"inner {metric}")
-    axes.set_xticks(np.arange(grid.shape[1]) + 0.5, [f"{value:g}" for value in grid.columns], fontsize=7)
-    axes.set_yticks(np.arange(grid.shape[0]) + 0.5, [f"{value:g}" for value in grid.index], fontsize=7)
+    axes.set_xticks(np.arange(grid.shape[1]) + 0.5, [f"{value:g}" for value in grid.columns], rotation=45)
+    axes.set_yticks(np.arange(grid.shape[0]) + 0.5, [f"{value:g}" for value in grid.index])
     axes.set(xlabel="lambda", ylabel="mu")

@@ -1,78 +1,115 @@
-"""Pictures of per-feature weights: on a brain if there is an atlas, and otherwise as bars."""
+"""The features that the final model leans on, and how stable their weights are."""
 
 from functools import partial
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from viewalign.imaging.atlas import Atlas
+from viewalign.core.defaults import STORED_METHOD
+from viewalign.core.target import Classes, Numeric, TwoClasses
+from viewalign.evaluation.results import LEADING_FEATURES, TaskSummary
 from viewalign.imaging.recipe import RegionSource
-from viewalign.report.exhibit import Exhibit, shortened
+from viewalign.report.brain import SEEN_THROUGH, brain_exhibit
+from viewalign.report.exhibit import Exhibit, Section, exhibit_name
+from viewalign.report.forest import draw_forest
+from viewalign.report.kinds import WORDING
+from viewalign.report.outline import Outline
+from viewalign.report.style import DOUBLE, TALLEST, height_for, shortened, width_for
 
-MOST_BARS = 12
-SIGHTS = ((0, "from the side", "P"), (1, "from behind", "L"), (2, "from above", "L"))
-
-
-def weight_exhibits(
-    name: str, title: str, caption: str, weights: pd.DataFrame, atlas: RegionSource | None
-) -> list[Exhibit]:
-    """Bars and, with an `atlas`, a brain. `name`, `title` and `caption` are as in `Exhibit`.
-
-    `weights` has the column `feature`, and one more for each set of weights.
-    """
-    if len(weights) > MOST_BARS:
-        caption += f" The {MOST_BARS} largest are shown."
-    sets = weights.shape[1] - 1
-    size = (4.6, 0.8 + 0.12 * sets + min(len(weights), MOST_BARS) * max(0.22, 0.09 * sets))
-    exhibits = [Exhibit(name, title, caption, weights, _draw_bars, size)]
-    if atlas:
-        on_brain = "The same weights, seen through the brain: each line of sight shows its largest."
-        exhibits.append(brain_exhibit(f"{name}.brain", f"{title}, on the brain", on_brain, weights, atlas))
-    return exhibits
+MOST_PANELS_IN_A_ROW = 4
+FOLD_COUNTS = {"leading": f"in top {LEADING_FEATURES}", "same_sign": "same sign"}
+NO_SIGNAL = (
+    f"{STORED_METHOD} is not shown to do better than chance in this task, so the weights below may well be noise."
+)
 
 
-def brain_exhibit(name: str, title: str, caption: str, weights: pd.DataFrame, atlas: RegionSource) -> Exhibit:
-    """The brain of `weight_exhibits` alone."""
-    size = (6.2, 2.1 * (weights.shape[1] - 1))
-    return Exhibit(name, title, caption, weights, partial(_draw_brain, atlas.features()), size)
+def model_weights(task: TaskSummary, weights: pd.DataFrame | None, outline: Outline) -> Section:
+    """`weights` are the final model's. The section is empty if there is no such model."""
+    if weights is None or weights.empty or STORED_METHOD in task.doubts.failed:
+        return Section(task.name)
+    keys = ["modality", "feature", "column"]
+    steadiness = pd.DataFrame(columns=[*keys, "lowest", "highest", "leading", "same_sign", "folds"])
+    table = weights.merge(steadiness if task.stability is None else task.stability, "left", keys)
+    table["name"] = table.feature.map(outline.shown)
+    table["class"] = table.column.map(dict(enumerate(task.class_names))) if task.kind == Classes.kind else ""
+    exhibits = []
+    for modality, rows in table.groupby("modality", sort=False):
+        exhibits.append(_figure(task, modality, rows))
+        if modality in outline.atlases:
+            exhibits.append(_on_the_brain(task, modality, rows, outline.atlases[modality]))
+    has_signal = task.of(STORED_METHOD).low[task.main_metric] > task.chance
+    return Section(task.name, [_meaning(task)] if has_signal else [NO_SIGNAL, _meaning(task)], exhibits)
 
 
-def _draw_bars(figure: Figure, weights: pd.DataFrame) -> None:
-    largest = weights.loc[weights.iloc[:, 1:].abs().max(axis=1).nlargest(MOST_BARS).index[::-1]]
-    axes, sets = figure.subplots(), weights.columns[1:]
-    for number, column in enumerate(sets):
-        axes.barh(
-            np.arange(len(largest)) + ((len(sets) - 1) / 2 - number) * 0.8 / len(sets),
-            largest[column],
-            0.8 / len(sets),
-            label=shortened(column),
+def _meaning(task: TaskSummary) -> str:
+    if task.kind == TwoClasses.kind:
+        sign = f"points to {task.class_names['positive']}"
+    elif task.kind == Numeric.kind:
+        sign = f"points to a higher {task.outcome[0]}"
+    else:
+        sign = "points to that class" if task.kind == Classes.kind else "points to an earlier event"
+    return (
+        f"A feature's weight is how far the {WORDING[task.kind].score} of the final {STORED_METHOD} model moves, on "
+        f"average, for one standard deviation (SD) of the rank-normalised feature. Above 0, a higher value {sign}. "
+        "Correlated features share their weight, and a weight does not show a cause. Each dot is the final model's "
+        "weight, and its line the range over the outer folds. The folds share most of their subjects, so even a chance "
+        "finding can look steady."
+    )
+
+
+def _on_the_brain(task: TaskSummary, modality: str, rows: pd.DataFrame, atlas: RegionSource) -> Exhibit:
+    headings = ("weight for " + rows["class"]).str.removesuffix(" for ")
+    wide = rows.assign(heading=headings).pivot_table("weight", "feature", "heading", sort=False).reset_index()
+    name = exhibit_name("weights", task.name, modality) + ".brain"
+    return brain_exhibit(name, f"{modality}: the weights on the brain", SEEN_THROUGH, wide, atlas)
+
+
+def _figure(task: TaskSummary, modality: str, rows: pd.DataFrame) -> Exhibit:
+    sizes = rows.weight.abs().groupby(rows.feature).max().sort_values(ascending=False, kind="stable")
+    leading, panels = sizes.index[:LEADING_FEATURES].tolist(), rows.column.nunique()
+    if len(sizes) > len(leading):
+        counted = "leading"
+        caption = (
+            f"The {len(leading)} largest of {len(sizes):,} weights. On the right is the number of folds in which each "
+            f"was among the {len(leading)} largest."
         )
-    axes.set_yticks(range(len(largest)), [shortened(name) for name in largest.feature])
-    axes.axvline(0, color="grey", linewidth=0.8)
-    axes.locator_params(axis="x", nbins=4)
-    if len(sets) > 1:
-        figure.legend(loc="outside lower center", ncols=2)
+    elif panels == 1:
+        counted, caption = "same_sign", "On the right is the number of folds in which the weight had its usual sign."
+    else:
+        counted, caption = "", ""
+    unit = shortened(task.outcome[0], 16) if task.kind == Numeric.kind else WORDING[task.kind].score
+    numbers = rows[["feature", "name", "class", "weight", "lowest", "highest", "leading", "same_sign", "folds"]]
+    numbers = numbers.sort_values("feature", key=lambda names: -names.map(sizes), kind="stable")
+    width = DOUBLE if panels > 1 else width_for(rows.name[rows.feature.isin(leading)])
+    height = (height_for(len(leading)) + 0.25) * -(-panels // MOST_PANELS_IN_A_ROW)
+    return Exhibit(
+        exhibit_name("weights", task.name, modality),
+        f"{modality}: the features that matter",
+        caption,
+        numbers if panels > 1 else numbers.drop(columns="class"),
+        partial(_draw, leading, f"weight ({unit} per SD)", counted),
+        (width, min(height, TALLEST)),
+    )
 
 
-def _draw_brain(atlas: Atlas, figure: Figure, weights: pd.DataFrame) -> None:
-    sets = weights.set_index("feature").reindex(atlas.names).fillna(0)
-    for row, column in zip(figure.subplots(sets.shape[1], len(SIGHTS), squeeze=False), sets, strict=True):
-        volume, limit = atlas.paint(sets[column].to_dict()).data, sets[column].abs().max() or 1
-        for axes, (axis, sight, side) in zip(row, SIGHTS, strict=True):
-            seen = np.take_along_axis(volume, np.abs(volume).argmax(axis, keepdims=True), axis).squeeze(axis).T
-            outline, (width, height) = atlas.labels.data.any(axis).T, np.delete(atlas.labels.spacing, axis)
-            image = axes.imshow(
-                np.ma.array(seen, mask=~outline),
-                "RdBu_r",
-                aspect=height / width,
-                vmin=-limit,
-                vmax=limit,
-                origin="lower",
-                interpolation="none",
-            )
-            axes.contour(outline, [0.5], colors="grey", linewidths=0.6)
-            axes.text(0, 0, side, transform=axes.transAxes)
-            axes.set_title(sight, fontsize=8)
-            axes.set_axis_off()
-        figure.colorbar(image, ax=row, label=column, shrink=0.8)
+def _draw(features: list[str], label: str, counted: str, figure: Figure, table: pd.DataFrame) -> None:
+    panels = dict(list(table.groupby("class", sort=False))) if "class" in table else {"": table}
+    columns = min(len(panels), MOST_PANELS_IN_A_ROW)
+    grid = figure.subplots(-(-len(panels) // columns), columns, sharex=True, squeeze=False)
+    for number, (axes, (name, rows)) in enumerate(zip(grid.flat, panels.items(), strict=False)):
+        rows = rows.set_index("feature").loc[features]
+        bounds = rows[["weight", "lowest", "highest"]].set_axis(["mean", "low", "high"], axis=1)
+        draw_forest(axes, bounds, [shortened(each, 60 if columns == 1 else 36) for each in rows["name"]], 0)
+        axes.tick_params(labelleft=number % columns == 0, labelbottom=True)
+        axes.locator_params(axis="x", nbins=4 if columns == 1 else 3)
+        axes.set(xlabel=label if columns == 1 else "", title=shortened(name, 20))
+        if counted and rows.folds.notna().all() and number == columns - 1:
+            for place, (count, folds) in enumerate(zip(rows[counted], rows.folds, strict=True)):
+                axes.text(
+                    1.03, -place, f"{count:g}/{folds:g}", transform=axes.get_yaxis_transform(), va="center", fontsize=7
+                )
+            axes.text(1.03, 1.01, FOLD_COUNTS[counted], transform=axes.transAxes, fontsize=7)
+    for axes in grid.flat[len(panels) :]:
+        axes.remove()
+    if columns > 1:
+        figure.supxlabel(label, fontsize=8)

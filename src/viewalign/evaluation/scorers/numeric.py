@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 from scipy.optimize import brentq
 
 from viewalign.core.disclosure import binned
-from viewalign.core.prediction import Prediction
+from viewalign.core.prediction import LEVEL, Prediction
 from viewalign.core.target import Target
 from viewalign.evaluation.intervals import (
     EDGE,
@@ -21,6 +22,7 @@ from viewalign.evaluation.intervals import (
     score_interval,
 )
 from viewalign.evaluation.scorers.base import FOLD, Scored, Scorer
+from viewalign.evaluation.scorers.calibration import calibration_line
 from viewalign.evaluation.statistics import corrected_test, folds_per_repeat
 
 R2_INFLATION = 0.5  # beyond the AUC's, as fitted to simulations
@@ -80,11 +82,13 @@ class NumericScorer(Scorer):
         return found | {"correlation": self._correlation(rows), "coverage": coverage}
 
     def details(self, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
-        """Predicted against observed in the first repeat, as the centres of small groups."""
+        """Predicted against observed in the first repeat, as the centres of small groups; and the calibration."""
         first = rows[rows.repeat == rows.repeat.min()]
         groups = binned(first[["y_true", "score"]].to_numpy(), first.person.to_numpy())
         points = [(*centre, size) for centre, size in groups]
-        return {"predicted": pd.DataFrame(points, columns=["observed", "predicted", "subjects"])} if points else {}
+        if not points:
+            return {}
+        return {"predicted": pd.DataFrame(points, columns=["observed", "predicted", "subjects"]), "line": _line(rows)}
 
     def _correlation(self, rows: pd.DataFrame) -> Bounded:
         by_fold = self.by_fold(rows).correlation.to_numpy()
@@ -93,6 +97,24 @@ class NumericScorer(Scorer):
             return test.mean, float(np.clip(test.low, -1, 1)), float(np.clip(test.high, -1, 1))
         centre, margin = np.arctanh(np.clip(by_fold[0], EDGE - 1, 1 - EDGE)), Z / np.sqrt(rows.person.nunique() - 3)
         return by_fold[0], np.tanh(centre - margin), np.tanh(centre + margin)
+
+
+def _line(rows: pd.DataFrame) -> pd.DataFrame:
+    """The slope of the observed on the predicted values, and their mean difference. Errors are summed by person."""
+
+    def bounded(estimate: float, parts: pd.Series) -> Bounded:
+        by_person = parts.groupby(rows.person).sum()
+        margin = stats.t.ppf((1 + LEVEL) / 2, len(by_person) - 2) * np.sqrt(len(by_person) * by_person.var())
+        return estimate, estimate - margin, estimate + margin
+
+    errors, predicted = rows.y_true - rows.score, rows.score - rows.score.mean()
+    intercept = bounded(errors.mean(), (errors - errors.mean()) / len(rows))
+    if not np.ptp(predicted):
+        return calibration_line(UNDEFINED, intercept)
+    shares = predicted / np.sum(predicted**2)
+    slope = float(shares @ rows.y_true)
+    residuals = rows.y_true - rows.y_true.mean() - slope * predicted
+    return calibration_line(bounded(slope, shares * residuals), intercept)
 
 
 def _variance(values: np.ndarray) -> float:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import roc_curve
 
 from viewalign.core.prediction import ZONES, Prediction
 from viewalign.core.target import Target
@@ -14,8 +13,8 @@ from viewalign.evaluation.scorers.auc import auc, blockwise_auc
 from viewalign.evaluation.scorers.base import Scored, Scorer
 from viewalign.evaluation.scorers.calibration import reliability
 from viewalign.evaluation.scorers.calls import bounded_shares_right, shares_right
+from viewalign.evaluation.scorers.roc import FALSE_POSITIVE_RATES, roc_band, sensitivities
 
-FALSE_POSITIVE_RATES = np.linspace(0, 1, 101)
 SHARED_LUCK = 0.5  # in cross-validation, how SEN and SPE are taken to go together, as fitted to simulations
 
 
@@ -66,9 +65,14 @@ class TwoClassScorer(Scorer):
 
     def curves(self, rows: pd.DataFrame) -> dict[str, pd.Series]:
         """The ROC curve of all the held-out scores together, which passes through the reported operating point."""
-        false_positives, true_positives, _ = roc_curve(rows.y_true, rows.score)
-        rates = pd.Index(FALSE_POSITIVE_RATES, name="false positive rate")
-        return {"roc": pd.Series(np.interp(FALSE_POSITIVE_RATES, false_positives, true_positives), rates)}
+        return {"roc": pd.Series(sensitivities(rows), pd.Index(FALSE_POSITIVE_RATES, name="false positive rate"))}
+
+    def details(self, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
+        """The ROC curve's band, and the 2 x 2 table as the mean counts a repeat."""
+        counts = pd.crosstab(rows.y_pred, rows.y_true).reindex(index=[1, 0], columns=[1, 0], fill_value=0)
+        names = ["positive", "negative"]
+        calls = pd.DataFrame(counts.to_numpy() / rows.repeat.nunique(), names, names).reset_index(names="call")
+        return {"calls": calls, "roc_band": roc_band(rows)}
 
     def calibration(self, rows: pd.DataFrame) -> dict[str, Reliability]:
         """For a method that gives probabilities."""
