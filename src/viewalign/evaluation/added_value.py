@@ -12,6 +12,7 @@ from viewalign.core.folds import Split
 from viewalign.core.target import Target
 from viewalign.evaluation.cross_validation import cross_validate
 from viewalign.evaluation.experiment import MethodExperiment
+from viewalign.evaluation.intervals import EDGE
 from viewalign.evaluation.results import Refits
 from viewalign.evaluation.scorers import scorer_for
 from viewalign.evaluation.statistics import corrected_test, folds_per_repeat
@@ -103,4 +104,6 @@ def added_value(refits: Sequence[Refits]) -> pd.DataFrame | None:
 def _differences(by_fold: pd.DataFrame) -> Iterator[tuple]:
     for keys, folds in by_fold.groupby(KEYS, sort=False):
         test = corrected_test((folds["with"] - folds.without).to_numpy(), folds_per_repeat(folds))
-        yield *keys, folds.without.mean(), folds["with"].mean(), test.mean, test.low, test.high, test.p
+        # The same difference in every fold, as at a ceiling, says nothing of how sure it is.
+        doubt = (test.low, test.high, test.p) if test.high - test.low > EDGE else (np.nan, np.nan, np.nan)
+        yield *keys, folds.without.mean(), folds["with"].mean(), test.mean, *doubt

@@ -6,12 +6,13 @@ import pandas as pd
 
 from viewalign.evaluation.results import Calibration, Run, SolverSummary
 from viewalign.evaluation.scorers import Scorer
+from viewalign.evaluation.scorers.base import Scored
 
 
 def calibration_summary(predictions: pd.DataFrame, scorer: Scorer) -> Calibration | None:
     """For the first method in one task's `predictions` that gives probabilities."""
     for method, rows in predictions.groupby("method", sort=False):
-        if fits := scorer.calibration(rows):
+        if fits := scorer.calibration(rows, Scored()):
             return Calibration(method, fits)
     return None
 

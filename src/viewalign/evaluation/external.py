@@ -49,7 +49,7 @@ def external_summary(
         doubted=doubted,
         look_alike=look_alike,
         metrics=metrics.reset_index(),
-        calibration=scorer.calibration(rows),
-        details=scorer.details(rows),
+        calibration=scorer.calibration(rows, Scored(trained=0)),
+        details=scorer.details(rows, Scored(trained=0)),
         decisions=decision_summary(rows, trained=0),
     )

@@ -28,6 +28,7 @@ from viewalign.evaluation.results import (
 )
 from viewalign.evaluation.sample import Sample
 from viewalign.evaluation.scorers import Scorer, scorer_for
+from viewalign.evaluation.scorers.base import Scored
 from viewalign.evaluation.stability import stability
 from viewalign.evaluation.statistics import permutation_p
 from viewalign.evaluation.subgroups import subgroup_metrics, within_sites
@@ -120,7 +121,7 @@ class StatisticsJob:
             metrics=metrics,
             comparisons=compare(sound, scorer, primary, others),
             curves=_curves(sound, scorer),
-            details=scorer.details(of_primary) if len(of_primary) else {},
+            details=scorer.details(of_primary, Scored()) if len(of_primary) else {},
             added_value=added,
             subgroups=subgroup_metrics(sound, sample),
             within_sites=within_sites(sound, sample),

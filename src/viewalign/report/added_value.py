@@ -32,6 +32,8 @@ def added_value(task: TaskSummary) -> Section:
             ' People "with all" have every input of both models. Among the people "with some", what is added also '
             "stands in for the inputs that they lack."
         )
+    if table.low.isna().any():
+        caption += " A difference has no interval if it was the same in every fold, or measured in only one."
     exhibits = [
         Exhibit(
             exhibit_name("added_value", task.name),

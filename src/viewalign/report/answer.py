@@ -63,31 +63,37 @@ def added_value_sentences(task: TaskSummary, singly: bool = False) -> list[str]:
         return []
     modalities = [each.modality for each in task.cohort.gaps]
     return [
-        _added_value(task, rows[rows.complete == rows.complete.iloc[0]])
+        _added_value(task, rows)
         for (added, _), rows in task.added_value.groupby(["added", "over"], sort=False)
         if added in modalities or not singly
     ]
 
 
-def _added_value(task: TaskSummary, rows: pd.DataFrame) -> str:
-    first, is_main = rows.iloc[0], rows.metric == task.main_metric
-    better, worse = (rows.low > 0).where(is_main, rows.high < 0), (rows.high < 0).where(is_main, rows.low > 0)
-    names = rows.metric.map(measure_name)
-    if better.any() and not worse.any():
-        verdict = f"improved the {listed(names[better].tolist())}"
-        if not better.all():
-            verdict += f", but was not shown to improve the {listed(names[~better].tolist())}"
-    elif worse.any():
-        verdict = f"worsened the {listed(names[worse].tolist())}"
-    else:
-        verdict = "was not shown to help"
+def _added_value(task: TaskSummary, every_row: pd.DataFrame) -> str:
+    """The rows of those who have every input come first, if there are any."""
+    first = every_row.iloc[0]
+    rows, wider = (every_row[(every_row.complete == first.complete) == side] for side in (True, False))
+    added, over = (listed(names.split(", ")) for names in (first.added, first.over))
     who = f"the {people(first.subjects)} who have {'all' if first.complete else 'some'} of these"
-    text = f"Adding {listed(first.added.split(', '))} to {listed(first.over.split(', '))} {verdict}, in {who}."
-    for _, row in rows[is_main | better | worse].iterrows():
+    text = f"Adding {added} to {over} {_verdict(task, rows)}, in {who}."
+    for _, row in rows[(rows.metric == task.main_metric) | (rows.low > 0) | (rows.high < 0)].iterrows():
         digits = task.decimals if row.metric == "MAE" else 3
         change = f"from {row.without:z.{digits}f} to {row['with']:z.{digits}f}"
         text += f" The {measure_name(row.metric)} went {change}, a difference of {in_a_sentence(row, digits)}."
+    if len(wider) and _verdict(task, wider) != _verdict(task, rows):
+        text += f" In the {people(wider.subjects.iloc[0])} who have some of these, it {_verdict(task, wider)}."
     return text
+
+
+def _verdict(task: TaskSummary, rows: pd.DataFrame) -> str:
+    is_main, names = rows.metric == task.main_metric, rows.metric.map(measure_name)
+    better, worse = (rows.low > 0).where(is_main, rows.high < 0), (rows.high < 0).where(is_main, rows.low > 0)
+    if worse.any():
+        return f"worsened the {listed(names[worse].tolist())}"
+    if not better.any():
+        return "was not shown to help"
+    unproven = "" if better.all() else f", but was not shown to improve the {listed(names[~better].tolist())}"
+    return f"improved the {listed(names[better].tolist())}{unproven}"
 
 
 def measure_name(metric: str) -> str:

@@ -18,7 +18,10 @@ SIGHTS = (
     (2, "from above", "left", "right"),
 )
 HATCHED_FROM = 0.2  # of the largest value; in grey, the colours do not show the sign
-SEEN_THROUGH = "Each line of sight through the brain shows its largest value. Red, hatched regions are above 0."
+SEEN_THROUGH = (
+    "Each line of sight through the brain shows its largest value. Blue is below 0, and red above; the stronger reds "
+    "are hatched."
+)
 
 
 def brain_exhibit(name: str, title: str, caption: str, weights: pd.DataFrame, atlas: RegionSource) -> Exhibit:

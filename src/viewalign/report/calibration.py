@@ -17,7 +17,8 @@ from viewalign.report.wording import in_a_sentence, with_interval
 MOST_PANELS_IN_A_ROW, MOST_IN_WORDS = 4, 4
 MEANING = (
     "Perfect calibration has a slope of 1 and an intercept of 0. A slope below 1 means that predictions are too "
-    "extreme, and above 1 too cautious. An intercept above 0 means that they are too low on average."
+    "extreme, and above 1 too cautious. An intercept above 0 means that they are too low on average; in "
+    "cross-validation it is nearly always close to 0, so it says most in an external cohort."
 )
 NO_PROBABILITIES = f"No method of this task gave probabilities. Add {STORED_METHOD} to `methods` to get them."
 

@@ -7,7 +7,7 @@ SIMULATED = "Simulated data: these figures say nothing about real patients."
 
 @dataclass(frozen=True)
 class Conclusion:
-    """One of the `answers` for each task, what each modality adds, and the `warnings` about those results."""
+    """One of the `answers` for each task, the `warnings` about them, and for a lone task its `added_values`."""
 
     simulated: bool
     answers: list[str]

@@ -34,14 +34,11 @@ class Findings:
     def conclusion(self) -> Conclusion:
         """The answer in sentences."""
         found = [text for task in self.tasks for text in cautions(task, self.external)]
+        added = added_value_sentences(self.tasks[0], singly=True)
         return Conclusion(
             simulated=self.outline.simulated,
             answers=[f"{task.name}: {' '.join(answer_sentences(task, self.external))}" for task in self.tasks],
-            added_values=[
-                f"{task.name}: {text}" if len(self.tasks) > 1 else text
-                for task in self.tasks
-                for text in added_value_sentences(task, singly=True)
-            ],
+            added_values=added if len(self.tasks) == 1 else [],  # those of several tasks would bury the answers
             warnings=found + image_cautions(self.scans.table) if self.scans else found,
         )
 

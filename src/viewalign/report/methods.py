@@ -196,7 +196,7 @@ def _statistics(tasks: Sequence[TaskSummary], has_weights: bool) -> list[str]:
         sentences.append(
             "Calibration was judged on the pooled held-out probabilities, by the slope of a logistic regression on "
             "their log odds and by its intercept with the slope fixed at 1 (Van Calster et al. 2019), with Wald "
-            "intervals."
+            "intervals that were widened for cross-validation."
         )
     if any("line" in task.details for task in tasks):
         sentences.append("A measurement's calibration slope is that of the observed on the predicted values.")

@@ -59,7 +59,9 @@ def _sections(findings: Findings) -> list[Section]:
 
     def topic(title: str, by_task: Iterable[Section]) -> Section:
         parts = [part for part in by_task if not part.is_empty]
-        return replace(parts[0], title=title) if parts and len(tasks) == 1 else Section(title, parts=parts)
+        if parts and len(tasks) == 1:
+            return replace(parts[0], title=title)
+        return Section(title, parts=[_named_after_its_task(part) for part in parts])
 
     who = topic("Participants", (participants(task, outline) for task in tasks))
     sections = [
@@ -82,6 +84,11 @@ def _sections(findings: Findings) -> list[Section]:
         checklist(present, has_sites=any(task.within_sites is not None for task in tasks)),
         Section("Supplement", [FOLDED], parts=[part for task in tasks for part in supplements(task, outline)]),
     ]
+
+
+def _named_after_its_task(part: Section) -> Section:
+    """An exhibit may be pages away from the task's heading, or be copied out alone."""
+    return replace(part, exhibits=[replace(each, title=f"{each.title} ({part.title})") for each in part.exhibits])
 
 
 def _labels(sections: Sequence[Section]) -> dict[str, str]:

@@ -24,15 +24,19 @@ def spectral_section(
     summary: SpectralSummary, outline: Outline, class_names: Mapping[str, Mapping[str, str]]
 ) -> Section:
     """The results, with the rest folded away. `class_names` has those of each task."""
+    settings = outline.settings["spectral"]
+    secondary = settings["secondary"] if isinstance(settings["secondary"], str) else "the connectomes"
+    third = f"; R-GEP also adds {settings['supplementary']}" if settings["supplementary"] else ""
     paragraphs = [
-        "Subjects are embedded without labels, all together, so these methods are transductive. Baseline and PCA use "
-        "the primary input; PCA-avg and GEP add the secondary input; R-GEP adds the supplementary one."
+        "Subjects are embedded in a few dimensions, without their outcomes and all together, so these methods are "
+        f"transductive. Baseline and PCA use {settings['primary']} alone; PCA-avg and GEP add {secondary}{third}."
     ]
     if summary.unfinished:
         paragraphs.append(
             f"{summary.unfinished} R-GEP embeddings stopped at the iteration limit, short of convergence."
         )
     caption = (
+        "A diagnosis has accuracies and an AUC, and a measurement a correlation. "
         "Accuracies are of all held-out predictions pooled, and the others are means over the outer folds. In brackets "
         "is the standard deviation over the folds. Each training set chooses its own dimension p, rank r and penalties."
     )

@@ -75,8 +75,7 @@ def _with_places(values: pd.DataFrame) -> pd.DataFrame:
 
 def _brains(sheet: SubjectSheet, used: Sequence[str], result: Result) -> list[Exhibit]:
     caption = (
-        f"Red and hatched points to {result.above}, blue to {result.below}. Each line of sight shows its largest "
-        "region."
+        f"Red (hatched) points to {result.above}, blue to {result.below}. Each line of sight shows its largest region."
     )
     return [
         brain_exhibit("", f"{name}: where the contributions lie", caption, rows[["feature", "contribution"]], atlas)

@@ -32,11 +32,13 @@ def model_weights(task: TaskSummary, weights: pd.DataFrame | None, outline: Outl
     table = weights.merge(steadiness if task.stability is None else task.stability, "left", keys)
     table["name"] = table.feature.map(outline.shown)
     table["class"] = table.column.map(dict(enumerate(task.class_names))) if task.kind == Classes.kind else ""
-    exhibits = []
-    for modality, rows in table.groupby("modality", sort=False):
-        exhibits.append(_figure(task, modality, rows))
-        if modality in outline.atlases:
-            exhibits.append(_on_the_brain(task, modality, rows, outline.atlases[modality]))
+    by_modality = dict(list(table.groupby("modality", sort=False)))
+    exhibits = [_figure(task, modality, rows) for modality, rows in by_modality.items()]
+    exhibits += [
+        _on_the_brain(task, modality, rows, outline.atlases[modality])
+        for modality, rows in by_modality.items()
+        if modality in outline.atlases
+    ]
     has_signal = task.of(STORED_METHOD).low[task.main_metric] > task.chance
     return Section(task.name, [_meaning(task)] if has_signal else [NO_SIGNAL, _meaning(task)], exhibits)
 

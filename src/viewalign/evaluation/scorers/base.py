@@ -114,11 +114,11 @@ class Scorer(ABC):
         """By name, any curves to draw for every method. A curve's index is the same for all."""
         return {}
 
-    def details(self, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    def details(self, rows: pd.DataFrame, scored: Scored) -> dict[str, pd.DataFrame]:
         """By name, any tables that are drawn for one method alone."""
         return {}
 
-    def calibration(self, rows: pd.DataFrame) -> dict[str, Reliability]:
+    def calibration(self, rows: pd.DataFrame, scored: Scored) -> dict[str, Reliability]:
         """How well any probabilities fit, by what they are the probabilities of."""
         return {}
 

@@ -11,17 +11,20 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
 from viewalign.core.prediction import Z
-from viewalign.evaluation.intervals import UNDEFINED, Bounded, wilson
+from viewalign.evaluation.intervals import UNDEFINED, Bounded, inflation, wilson
 from viewalign.evaluation.results import Reliability
+from viewalign.evaluation.scorers.auc import auc
 
 PEOPLE_PER_BIN, MOST_BINS = 20, 10
+SLOPE_INFLATION = 0.5
 HISTOGRAM_EDGES = np.linspace(0, 1, 21)
 
 
 def reliability(
     y: np.ndarray,
     probability: np.ndarray,
-    people: np.ndarray,
+    table: pd.DataFrame,
+    trained: float,
     weights: np.ndarray | None = None,
     observed: Callable[[np.ndarray], float] | None = None,
 ) -> Reliability:
@@ -30,10 +33,11 @@ def reliability(
     Parameters
     ----------
     y, probability : whether it happened, as 1 or 0, of which there are both; and how likely that was said to be.
-    people : who each row is, as one may be scored in several repeats or visits.
+    table : those rows of the predictions table. A `person` may be scored in several visits, and in each `repeat`.
+    trained : as in `Scored`.
     weights, observed : under censoring, how many each row stands for; and a bin's share, from its row numbers.
     """
-    n_people, weights = len(np.unique(people)), np.ones(len(y)) if weights is None else weights
+    n_people, weights = table.person.nunique(), np.ones(len(y)) if weights is None else weights
     n_bins, per_row = int(np.clip(n_people // PEOPLE_PER_BIN, 1, MOST_BINS)), n_people / len(y)
     bins = []
     for rows in np.array_split(np.argsort(probability, kind="stable"), n_bins):
@@ -49,11 +53,13 @@ def reliability(
     size, share = per_row * _effective_rows(weights), float(np.average(y, weights=weights))
     worth = size * weights / weights.sum()  # each row's, in independent subjects
     counts = np.histogram(probability, HISTOGRAM_EDGES)[0] * per_row
+    area = float(auc(y[weights > 0], probability[weights > 0]))
+    widened = worth / slope_inflation(4 * area * (1 - area), table.repeat.nunique(), trained)
     return Reliability(
         bins=pd.DataFrame(bins, columns=["subjects", "predicted", "observed", "low", "high"]),
         histogram=pd.DataFrame({"from": HISTOGRAM_EDGES[:-1], "to": HISTOGRAM_EDGES[1:], "subjects": counts}),
         line=calibration_line(
-            _slope(y, log_odds, worth, float(regression.coef_[0, 0]), refitted), _intercept(y, log_odds, worth)
+            _slope(y, log_odds, widened, float(regression.coef_[0, 0]), refitted), _intercept(y, log_odds, worth)
         ),
         brier=float(np.mean(weights * (probability - y) ** 2)),
         brier_of_prevalence=share * (1 - share),
@@ -67,6 +73,11 @@ def reliability(
 def calibration_line(slope: Bounded, intercept: Bounded) -> pd.DataFrame:
     """As a table. Perfect predictions have a slope of 1 and an intercept of 0."""
     return pd.DataFrame([("slope", *slope), ("intercept", *intercept)], columns=["term", "mean", "low", "high"])
+
+
+def slope_inflation(uncertainty: float, repeats: int, trained: float) -> float:
+    """As `inflation`, and more: each model's own scale was fitted to the subjects that the others score."""
+    return inflation(uncertainty, repeats, trained) + SLOPE_INFLATION * trained
 
 
 def _effective_rows(weights: np.ndarray) -> float:

@@ -79,16 +79,16 @@ class ClassesScorer(Scorer):
             found["AUC"] = mean_of(areas[ranked].tolist(), np.where(np.eye(len(odds)), 1, np.outer(odds, odds)))
         return found | {"Brier": mean_loss(rows, self.losses(rows)["Brier"], scored.trained)}
 
-    def details(self, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    def details(self, rows: pd.DataFrame, scored: Scored) -> dict[str, pd.DataFrame]:
         """The confusion matrix, as the mean count a repeat of each class and call."""
         cells = pd.MultiIndex.from_product([self._names] * 2, names=["class", "call"])
         counts = rows.groupby(["y_true", "y_pred"]).size().reindex(cells, fill_value=0) / rows.repeat.nunique()
         return {"confusion": counts.reset_index(name="count")}
 
-    def calibration(self, rows: pd.DataFrame) -> dict[str, Reliability]:
+    def calibration(self, rows: pd.DataFrame, scored: Scored) -> dict[str, Reliability]:
         """Of each class against the rest."""
         by_class = zip(self._names.tolist(), self._indicators(rows).T, self.scores(rows).T, strict=True)
-        return {name: reliability(y, p, rows.person.to_numpy()) for name, y, p in by_class if 0 < y.mean() < 1}
+        return {name: reliability(y, p, rows, scored.trained) for name, y, p in by_class if 0 < y.mean() < 1}
 
     def _indicators(self, rows: pd.DataFrame) -> np.ndarray:
         return (rows.y_true.to_numpy(str)[:, None] == self._names).astype(int)

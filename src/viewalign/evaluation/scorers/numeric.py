@@ -22,7 +22,7 @@ from viewalign.evaluation.intervals import (
     score_interval,
 )
 from viewalign.evaluation.scorers.base import FOLD, Scored, Scorer
-from viewalign.evaluation.scorers.calibration import calibration_line
+from viewalign.evaluation.scorers.calibration import calibration_line, slope_inflation
 from viewalign.evaluation.statistics import corrected_test, folds_per_repeat
 
 R2_INFLATION = 0.5  # beyond the AUC's, as fitted to simulations
@@ -81,14 +81,17 @@ class NumericScorer(Scorer):
         coverage = share, *score_interval(share, lambda truth: truth * (1 - truth) / size)
         return found | {"correlation": self._correlation(rows), "coverage": coverage}
 
-    def details(self, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    def details(self, rows: pd.DataFrame, scored: Scored) -> dict[str, pd.DataFrame]:
         """Predicted against observed in the first repeat, as the centres of small groups; and the calibration."""
         first = rows[rows.repeat == rows.repeat.min()]
         groups = binned(first[["y_true", "score"]].to_numpy(), first.person.to_numpy())
         points = [(*centre, size) for centre, size in groups]
         if not points:
             return {}
-        return {"predicted": pd.DataFrame(points, columns=["observed", "predicted", "subjects"]), "line": _line(rows)}
+        return {
+            "predicted": pd.DataFrame(points, columns=["observed", "predicted", "subjects"]),
+            "line": _line(rows, scored.trained),
+        }
 
     def _correlation(self, rows: pd.DataFrame) -> Bounded:
         by_fold = self.by_fold(rows).correlation.to_numpy()
@@ -99,7 +102,7 @@ class NumericScorer(Scorer):
         return by_fold[0], np.tanh(centre - margin), np.tanh(centre + margin)
 
 
-def _line(rows: pd.DataFrame) -> pd.DataFrame:
+def _line(rows: pd.DataFrame, trained: float) -> pd.DataFrame:
     """The slope of the observed on the predicted values, and their mean difference. Errors are summed by person."""
 
     def bounded(estimate: float, parts: pd.Series) -> Bounded:
@@ -114,7 +117,9 @@ def _line(rows: pd.DataFrame) -> pd.DataFrame:
     shares = predicted / np.sum(predicted**2)
     slope = float(shares @ rows.y_true)
     residuals = rows.y_true - rows.y_true.mean() - slope * predicted
-    return calibration_line(bounded(slope, shares * residuals), intercept)
+    unexplained = min(np.mean(errors**2) / _variance(rows.y_true.to_numpy()), 1)
+    widening = np.sqrt(slope_inflation(unexplained, rows.repeat.nunique(), trained))
+    return calibration_line(bounded(slope, widening * shares * residuals), intercept)
 
 
 def _variance(values: np.ndarray) -> float:

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_curve
 
-from viewalign.evaluation.intervals import effective_size, wilson
+from viewalign.evaluation.intervals import effective_size, inflation, wilson
+from viewalign.evaluation.scorers.auc import auc
 
 FALSE_POSITIVE_RATES = np.linspace(0, 1, 101)
 
@@ -15,14 +16,17 @@ def sensitivities(rows: pd.DataFrame, at: np.ndarray = FALSE_POSITIVE_RATES) -> 
     return np.interp(at, false_positives, true_positives)
 
 
-def roc_band(rows: pd.DataFrame) -> pd.DataFrame:
+def roc_band(rows: pd.DataFrame, trained: float) -> pd.DataFrame:
     """The curve, with a 95% interval for the sensitivity at each false positive rate.
 
     The cases leave the sensitivity in doubt, and the controls leave the threshold in doubt. Each has Wilson's interval,
-    and the two are joined by Newcombe's square-and-add.
+    and the two are joined by Newcombe's square-and-add. Cross-validation widens them as it does the AUC's; see `Scored`
+    for `trained`.
     """
+    area = float(auc(rows.y_true.to_numpy(), rows.score.to_numpy()))
+    inflated = max(inflation(4 * area * (1 - area), rows.repeat.nunique(), trained), 1)
     cases, controls = (
-        effective_size(side, side.score.rank()) for side in (rows[rows.y_true == 1], rows[rows.y_true == 0])
+        effective_size(side, side.score.rank()) / inflated for side in (rows[rows.y_true == 1], rows[rows.y_true == 0])
     )
     curve = sensitivities(rows)
     below, above = (

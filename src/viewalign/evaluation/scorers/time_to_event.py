@@ -87,17 +87,17 @@ class TimeScorer(Scorer):
             found[name] = mean_loss(rows, losses, scored.trained) if losses.notna().all() else UNDEFINED
         return found
 
-    def details(self, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    def details(self, rows: pd.DataFrame, scored: Scored) -> dict[str, pd.DataFrame]:
         """Kaplan-Meier curves by the first repeat's scores."""
         first = rows[rows.repeat == rows.repeat.min()]
         curves = survival_by_risk(_target(first), first.score.to_numpy(), first.person.to_numpy())
         return {"survival": curves} if len(curves) else {}
 
-    def calibration(self, rows: pd.DataFrame) -> dict[str, Reliability]:
+    def calibration(self, rows: pd.DataFrame, scored: Scored) -> dict[str, Reliability]:
         """At each horizon that has subjects on both sides."""
         target = _target(rows)
         return {
-            f"event by {horizon:g}": _reliability(rows, target, horizon)
+            f"event by {horizon:g}": _reliability(rows, target, horizon, scored.trained)
             for horizon in self._horizons
             if all(side.any() for side in status_at(target, horizon))
         }
@@ -112,7 +112,7 @@ def _target(rows: pd.DataFrame) -> TimeToEvent:
     return TimeToEvent(rows.time.to_numpy(), event=rows.event.to_numpy() == 1)
 
 
-def _reliability(rows: pd.DataFrame, target: TimeToEvent, horizon: float) -> Reliability:
+def _reliability(rows: pd.DataFrame, target: TimeToEvent, horizon: float, trained: float) -> Reliability:
     def observed(members: np.ndarray) -> float:
         """By the bin's own Kaplan-Meier curve, since the frail are also censored sooner."""
         part = target.rows(members)
@@ -120,4 +120,4 @@ def _reliability(rows: pd.DataFrame, target: TimeToEvent, horizon: float) -> Rel
         return share if share == 1 or part.values.max() >= horizon else np.nan
 
     had, risks = status_at(target, horizon)[0].astype(int), rows[at_horizon("risk", horizon)].to_numpy()
-    return reliability(had, risks, rows.person.to_numpy(), censoring_weights(target, horizon), observed)
+    return reliability(had, risks, rows, trained, censoring_weights(target, horizon), observed)

@@ -67,18 +67,18 @@ class TwoClassScorer(Scorer):
         """The ROC curve of all the held-out scores together, which passes through the reported operating point."""
         return {"roc": pd.Series(sensitivities(rows), pd.Index(FALSE_POSITIVE_RATES, name="false positive rate"))}
 
-    def details(self, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    def details(self, rows: pd.DataFrame, scored: Scored) -> dict[str, pd.DataFrame]:
         """The ROC curve's band, and the 2 x 2 table as the mean counts a repeat."""
         counts = pd.crosstab(rows.y_pred, rows.y_true).reindex(index=[1, 0], columns=[1, 0], fill_value=0)
         names = ["positive", "negative"]
         calls = pd.DataFrame(counts.to_numpy() / rows.repeat.nunique(), names, names).reset_index(names="call")
-        return {"calls": calls, "roc_band": roc_band(rows)}
+        return {"calls": calls, "roc_band": roc_band(rows, scored.trained)}
 
-    def calibration(self, rows: pd.DataFrame) -> dict[str, Reliability]:
+    def calibration(self, rows: pd.DataFrame, scored: Scored) -> dict[str, Reliability]:
         """For a method that gives probabilities."""
         if "probability" not in rows or rows.probability.isna().any():
             return {}
-        return {"positive": reliability(rows.y_true.to_numpy(), rows.probability.to_numpy(), rows.person.to_numpy())}
+        return {"positive": reliability(rows.y_true.to_numpy(), rows.probability.to_numpy(), rows, scored.trained)}
 
 
 def _parts(rows: pd.DataFrame) -> dict[str, pd.Series]:
