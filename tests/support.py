@@ -158,7 +158,7 @@ SLURM_SANDBOX = ["unshare", *NAMESPACES, WORKFLOW / "tests/cluster/slurm_sandbox
 
 def run_workflow(config, *options):
     """Returns the jobs that ran, each named by its log: `evaluate/AD_vs_NC/vahl/1`."""
-    output = viewalign("run", config, "--cores", "2", *options, cwd=config.parent).stdout
+    output = viewalign("run", config, "--verbose", "--cores", "2", *options, cwd=config.parent).stdout
     return set(re.findall(r"^ +log: logs/(.+)\.log$", output, re.MULTILINE))
 
 

@@ -24,7 +24,7 @@ def test_configs_are_valid_code_runs_and_links_lead_somewhere(page, tmp_path, mo
     rest = {"subjects": {"table": "s.csv"}, "modalities": {"PET": {"images": "{subject}", "kind": "pet"}}, "tasks": {}}
     for block in code_blocks(page, "yaml"):
         Config.model_validate(rest | yaml.safe_load(block))
-    for block in code_blocks(page, "python"):
+    for block in code_blocks(page, "python") if page.name != "tutorial.md" else ():  # tests/long runs that one
         exec(block, {})
     for link in re.findall(r"\]\((?!https)([^)#]+)", page.read_text()):
         assert (page.parent / link).exists()

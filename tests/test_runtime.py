@@ -11,7 +11,7 @@ from viewalign.orchestration.paths import WORKFLOW
 from viewalign.orchestration.runtime import running
 
 
-def test_long_work_shows_progress_and_a_failure_its_cause_outside_the_log(tmp_path, monkeypatch, capsys):
+def test_long_work_shows_progress_and_a_failure_its_cause_outside_the_log(tmp_path, monkeypatch, capfd):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(progress, "SECONDS_BETWEEN", 0)
     monkeypatch.setattr(logging.getLogger("viewalign"), "handlers", [])
@@ -21,7 +21,7 @@ def test_long_work_shows_progress_and_a_failure_its_cause_outside_the_log(tmp_pa
     with pytest.raises(SystemExit, match="ZeroDivisionError: division by zero"), running(job, int):
         for number in progress.progress([1, 0], "folds"):
             print(1 / number)
-    assert capsys.readouterr().err == "fit: 1 of 2 folds done\n"
+    assert capfd.readouterr().err == "fit: 1 of 2 folds done\n"
     assert "Traceback" in (tmp_path / "logs/fit.log").read_text()
 
 

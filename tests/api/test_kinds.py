@@ -93,7 +93,7 @@ def test_the_report_has_each_kinds_own_results_and_no_subject(results, tmp_path)
     assert {*own, *(f"external_{name}" for name in own), "calibration.classes", "calibration.time_to_event"} <= figures
     for kind in TASKS:
         assert all((tmp_path / f"{name}.{kind}.tsv").exists() for name in ("added_value", "by_sex", "within_sites"))
-    assert "AUC_NC_vs_AD" in page and "Death without the event counts as censoring" in page
+    assert "AUC, NC against AD" in page and "Death without the event counts as censoring" in page
     assert ">nan" not in page and "P001" not in page
 
 

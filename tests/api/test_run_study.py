@@ -36,7 +36,7 @@ tasks = {"t": {"positive": "AD", "negative": "NC"}}
 print(viewalign.run_study(subjects, {"MRI": mri}, tasks=tasks, methods="zero", evaluation={"folds": 2, "repeats": 1}))
 """
     done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
-    assert "The primary method: zero" in done.stdout, done.stderr
+    assert "zero classified AD against NC" in done.stdout, done.stderr
     assert list(tmp_path.iterdir()) == []
 
 

@@ -140,7 +140,7 @@ def test_after_changes_and_a_kill_the_results_are_those_of_a_fresh_run_beside_it
     fresh = shutil.copytree(study.parent, tmp_path / "fresh", ignore=shutil.ignore_patterns("results"))
     beside = start_viewalign("run", fresh / "config.yaml", "--cores", "1", cwd=tmp_path)
 
-    doomed = start_viewalign("run", study, "--cores", "1", cwd=tmp_path)
+    doomed = start_viewalign("run", study, "--verbose", "--cores", "1", cwd=tmp_path)
     for line in doomed.stdout:
         if "log: logs/evaluate/" in line:
             break

@@ -110,7 +110,7 @@ def test_a_table_that_is_edited_during_a_run_is_not_stored_as_the_old_one(tmp_pa
     table, original = tmp_path / "csf.csv", (tmp_path / "csf.csv").read_bytes()
     command = [sys.executable, "-c", "from viewalign.cli import main; main()", "run", config, "--cores", "1"]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as run:
-        next(line for line in run.stderr if "Building DAG" in line)
+        next(line for line in run.stderr if "Found 60 subjects" in line)
         (pd.read_csv(table, index_col=0) * 2).to_csv(table)
         assert "csf.csv has changed since this run began" in run.stderr.read()
     table.write_bytes(original)

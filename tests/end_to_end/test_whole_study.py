@@ -46,7 +46,9 @@ def test_each_site_is_one_fold_and_the_controls_ran(results):
 
 def test_the_report_says_plainly_that_the_covariates_do_as_well(results):
     page = (results / "report.html").read_text()
-    assert page.index("vahl does no better than the covariates alone") < page.index("ranking (exploratory)")
+    assert page.index("vahl does no better than the covariates alone") < page.index(
+        "Ranking of the methods (exploratory)"
+    )
     assert "leaving out each site in turn" in page
     assert read_tsv(results / "figures/answer.tsv").set_index("metric")["mean"]["permutation p"] == 0.05
 
@@ -101,6 +103,11 @@ def test_in_a_browser_nothing_is_broken_or_fetched(results):
         widths = browser.execute_script("return [...document.images].map(image => image.naturalWidth)")
         assert len(widths) >= 9 and all(widths)
         assert browser.execute_script("return document.documentElement.scrollWidth") <= 360
+        browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "print"})
+        a4 = {"width": round(180 / 25.4 * 96), "height": 1000, "deviceScaleFactor": 1, "mobile": False}
+        browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", a4)
+        browser.execute_script("document.querySelectorAll('details').forEach(part => part.open = true)")
+        assert browser.execute_script("return document.documentElement.scrollWidth") <= a4["width"]
         assert TASK in browser.execute_script("return document.body.innerText")
         assert browser.get_log("browser") == []
         requests = [

@@ -57,7 +57,7 @@ def test_covariates_reach_the_refits_and_never_the_primary_model_or_its_tables()
     )
     pd.testing.assert_frame_equal(given.predictions, plain.predictions)
     assert given.models["numeric"].features == plain.models["numeric"].features and not plain.added_value
-    table = given.added_value["numeric"].query("metric == 'R2'")
+    table = given.added_value["numeric"].query("metric == 'R2' and complete")
     assert table.over.tolist() == ["MMSE, PET, CSF", "MMSE, MRI, CSF", "MMSE, MRI, PET", "MMSE"]
     assert table.without.min() > 0.9
 

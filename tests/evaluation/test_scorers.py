@@ -55,7 +55,7 @@ def test_several_classes():
     found = scorer_for(target).measure(rows)
     assert {name: found[name] for name in expected} == pytest.approx(expected)
     twice = pd.concat([rows, rows.assign(repeat=2)])
-    confusion = scorer_for(target).details(twice)["confusion"]["count"]
+    confusion = scorer_for(target).details(twice, Scored())["confusion"]["count"]
     np.testing.assert_array_equal(confusion, metrics.confusion_matrix(y, called).ravel())
 
 
@@ -113,7 +113,9 @@ def test_those_last_seen_at_the_horizon_count_as_free_of_the_event():
 
 def test_the_curves_by_risk_are_kaplan_and_meiers_with_their_numbers_at_risk():
     target, prediction = scored("time_to_event")
-    curve = scorer_for(target).details(table(target, prediction))["survival"].query("risk == 'high' and time > 0")
+    curve = (
+        scorer_for(target).details(table(target, prediction), Scored())["survival"].query("risk == 'high' and time > 0")
+    )
     high = target.rows(prediction.scores > np.quantile(prediction.scores, 2 / 3))
     times, free, bounds = kaplan_meier_estimator(high.event, high.values, conf_type="log-log")
     steps = np.searchsorted(times, curve.time, "right") - 1
@@ -128,7 +130,7 @@ def test_true_risks_are_calibrated_however_many_are_censored():
     onset, last_seen = rng.exponential(1 / hazard), rng.exponential(1.5, len(hazard))
     target = TimeToEvent(np.minimum(onset, last_seen), event=onset < last_seen, horizons=(2.0,))
     rows = table(target, Prediction(hazard, 1 - np.exp(-2 * hazard[:, None])))
-    (fit,) = scorer_for(target).calibration(rows).values()
+    (fit,) = scorer_for(target).calibration(rows, Scored()).values()
     np.testing.assert_allclose(fit.bins.observed, fit.bins.predicted, atol=0.04)
     assert fit.error < 0.01 and fit.observed == pytest.approx(np.mean(onset < 2), abs=0.015)
 

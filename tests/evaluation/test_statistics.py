@@ -134,7 +134,7 @@ def test_calibration_agrees_with_scikit_learn():
     rng = np.random.default_rng(0)
     probability = rng.random(200)
     y = (rng.random(200) < probability**2).astype(int)
-    found = reliability(y, probability, np.arange(200))
+    found = reliability(y, probability, pd.DataFrame({"person": range(200), "repeat": 1}), trained=0)
     observed, predicted = calibration_curve(y, probability, n_bins=10, strategy="quantile")
     np.testing.assert_allclose(found.bins[["predicted", "observed"]].T, [predicted, observed])
     assert found.brier == pytest.approx(metrics.brier_score_loss(y, probability))
@@ -146,7 +146,8 @@ def test_the_test_of_calibration_keeps_its_level_and_sees_overconfidence():
     truth = rng.uniform(0.1, 0.9, 300)
 
     def p(probability):
-        return reliability((rng.random(300) < truth).astype(int), probability, np.arange(300)).p
+        rows = pd.DataFrame({"person": range(300), "repeat": 1})
+        return reliability((rng.random(300) < truth).astype(int), probability, rows, trained=0).p
 
     assert 0.01 <= np.mean([p(truth) < 0.05 for _ in range(200)]) <= 0.1
     assert p(truth**3 / (truth**3 + (1 - truth) ** 3)) < 1e-4

@@ -84,9 +84,10 @@ def fingerprints(study):
     ("column", "settings", "changed"),
     [
         ("unused", {}, ""),
-        ("age", {}, "hypergraph evaluate final_model"),
+        ("age", {}, "hypergraph evaluate final_model metrics"),
         ("label", {}, "evaluate final_model metrics"),
         ("sex", {}, "metrics"),
+        (None, {"report": {"describe": "unused"}}, "metrics"),
         (None, {"seed": 1}, "evaluate final_model"),
         (None, {"methods": ["vahl", "vahl_plus"]}, "metrics"),
     ],

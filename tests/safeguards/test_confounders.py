@@ -39,7 +39,7 @@ def test_vahl_plus_learns_nothing_from_gaps_which_the_control_sees(design):
     results = [study(design, seed) for seed in range(3)]
     aucs = pd.DataFrame(map(main_auc, results)).mean()
     assert 0.42 < aucs["vahl_plus"] < 0.58 and aucs["availability"] > 0.68
-    assert any("who has which value predicts the class" in text for text in results[0].warnings)
+    assert any("the pattern of missing values predicts the class" in text for text in results[0].warnings)
 
 
 def test_the_report_names_the_rivals_that_may_gain_from_gaps():

@@ -26,7 +26,9 @@ def warned(results, words):
 
 def test_it_stands_beside_the_answer_and_a_sound_one_gets_no_warning():
     results = validated(*second_cohort())
-    assert "AD_vs_NC: vahl_plus, external cohort" in repr(results) and not warned(results, "external")
+    assert "In the external cohort, the final vahl_plus model's AUC was 0." in repr(results) and not warned(
+        results, "external"
+    )
     assert results.findings.answer.numbers.set_index("metric")["mean"]["external AUC"] > 0.85
 
 

@@ -53,10 +53,11 @@ def test_no_name_record_number_or_id_is_in_them(shared):
 
 
 def test_no_cell_of_the_cohort_table_counts_a_few(shared):
-    table = read_tsv(shared / "figures/cohort.AD_vs_NC.tsv").set_index("Unnamed: 0").astype(str)
-    assert not table.stack().str.match(r"[1-4] \(").any()
-    assert table.loc[["name", "stroke", "age: (unknown)"], "positive"].tolist().count("too few") >= 2
-    assert {"ethnicity: first", f"ethnicity: {POOLED}"} <= set(table.index) and "±" in table.positive["age"]
+    for name in ("cohort", "cohort_by_availability"):
+        table = read_tsv(shared / f"figures/{name}.AD_vs_NC.tsv").set_index(["variable", "statistic"]).iloc[:, :-1]
+        assert not table.stack().str.match(r"[1-4] \(").any()
+        assert table.loc[[("name", "n (%)"), ("stroke", "n (%)"), ("age", "missing")]].eq("too few").all(axis=None)
+        assert {("ethnicity", "first"), ("ethnicity", POOLED), ("age", "mean (SD)")} <= set(table.index)
 
 
 def test_subgroups_and_the_scatter_plot_have_five_or_more(shared):

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import TextIO
 
@@ -15,26 +15,29 @@ STDOUT, STDERR = 1, 2
 def output_to(log: Path) -> Iterator[TextIO]:
     """Sends all output to the `log`, even that of compiled libraries. Yields standard error as it was."""
     stdout, stderr = os.dup(STDOUT), os.dup(STDERR)
-    with log.open("w") as file, os.fdopen(stderr, "w", errors="backslashreplace") as before:
+    with (
+        log.open("w", encoding="utf-8", buffering=1) as file,
+        os.fdopen(stderr, "w", errors="backslashreplace") as before,
+        redirect_stdout(file),
+        redirect_stderr(file),
+    ):
         os.dup2(file.fileno(), STDOUT)
         os.dup2(file.fileno(), STDERR)
         try:
             yield before
         finally:
-            sys.stdout.flush()
-            sys.stderr.flush()
             os.dup2(stdout, STDOUT)
             os.dup2(stderr, STDERR)
+            os.close(stdout)
 
 
 def fail(cause: str) -> None:
     """Within `output_to`: end the job, with the `cause` in its log and on standard error."""
-    sys.stdout.flush()
-    print(FAILED + cause, file=sys.stderr)
+    print(FAILED + cause)
     sys.exit(cause)
 
 
 def cause_in(log: Path) -> str:
     """What `fail` wrote there; "" if the job was killed, or never started."""
-    text = log.read_text(errors="replace") if log.is_file() else ""
+    text = log.read_text("utf-8", errors="replace") if log.is_file() else ""
     return text.rpartition(FAILED)[2].strip() if FAILED in text else ""

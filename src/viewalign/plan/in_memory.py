@@ -25,7 +25,8 @@ def plan_in_memory(settings: Mapping[str, Any]) -> Plan:
         given["evaluation"] = {**evaluation, "splits": GivenFrame("splits", evaluation["splits"])}
     report = given.get("report")
     if isinstance(report, Mapping) and isinstance(report.get("display_names"), pd.DataFrame):
-        given["report"] = {**report, "display_names": GivenFrame("display_names", report["display_names"])}
+        names = report["display_names"].rename_axis("feature")  # a column of that name comes before the index
+        given["report"] = {**report, "display_names": GivenFrame("display_names", names)}
     with within(origin.name):
         config = validate_config(given, origin.folder)
         if not config.tasks:

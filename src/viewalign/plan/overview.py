@@ -1,5 +1,7 @@
 """The plan in counts, as `viewalign check` prints it."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
@@ -29,18 +31,20 @@ def describe(plan: Plan) -> str:
     for name, task in plan.tasks.items():
         sample = task.sample
         left_out = "".join(f"; {count} left out ({reason})" for reason, count in sample.left_out.items())
-        parts.append(f"Task {name}: {_counts(sample.target, sample.people)}{left_out}")
-        parts += [_text(sample.pattern_counts(sample.patterns)), _text(sample.view_counts())]
+        parts.append(f"Task {name}: {_counts(sample.target, sample.people, sample.class_names)}{left_out}")
+        tables = sample.pattern_counts(sample.patterns), sample.view_counts()
+        parts += [_text(table.rename(columns=sample.class_names)) for table in tables]
     if plan.external:
         parts += [
-            f"External cohort, {job.task}: {_counts(job.target, job.people)}" for job in plan.external.validations
+            f"External cohort, {job.task}: {_counts(job.target, job.people, plan.tasks[job.task].sample.class_names)}"
+            for job in plan.external.validations
         ]
     parts.append(f"Methods: {', '.join(name for name, method in plan.methods.items() if method.tasks)}")
     return "\n\n".join(parts + [f"Note: {note}" for note in plan.notes])
 
 
-def _counts(target: Target, people: np.ndarray) -> str:
-    counts = ", ".join(f"{count} {name}" for name, count in target.counts(people).items())
+def _counts(target: Target, people: np.ndarray, names: Mapping[str, str]) -> str:
+    counts = ", ".join(f"{count} {names[name]}" for name, count in target.counts(people).items())
     if isinstance(target, Numeric):
         return f"{len(set(people))} subjects, with values from {target.values.min():g} to {target.values.max():g}"
     if isinstance(target, TimeToEvent):

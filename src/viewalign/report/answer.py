@@ -32,6 +32,10 @@ def answer_sentences(task: TaskSummary, external: Sequence[ExternalSummary]) -> 
         sentences.append(f"Its sensitivity was {sensitivity} and its specificity {specificity}.")
     if task.kind == Numeric.kind:
         sentences.append(f"Its mean absolute error was {in_a_sentence(found.loc['MAE'], task.decimals)}.")
+    if task.permutation and pd.notna(task.permutation.p):
+        sentences.append(
+            f"The permutation test's p was {task.permutation.p:.2g} ({task.permutation.shuffles} shuffles)."
+        )
     for cohort in external:
         if cohort.task == task.name and cohort.metrics is not None:
             outside = in_a_sentence(cohort.metrics.set_index("metric").loc[main])

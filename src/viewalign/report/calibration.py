@@ -118,7 +118,7 @@ def _draw_panel(name: str, fit: Reliability, axes: Axes, below: Axes) -> None:
     axes.plot([0, 1], [0, 1], **GUIDE)
     axes.vlines(bins.predicted, bins.low, bins.high, BLUE, linewidth=0.8)
     axes.plot(bins.predicted, bins.observed, "o-", color=BLUE, linewidth=0.8)
-    axes.set(ylabel="observed share", xlim=(-0.02, 1.02), ylim=(-0.03, 1.03))
+    axes.set(title=shortened(name, 24), ylabel="observed share", xlim=(-0.02, 1.02), ylim=(-0.03, 1.03))
     axes.tick_params(labelbottom=False)
     below.bar(
         counts["from"],
@@ -130,4 +130,4 @@ def _draw_panel(name: str, fit: Reliability, axes: Axes, below: Axes) -> None:
         linewidth=0.3,
     )
     below.locator_params(axis="y", nbins=2)
-    below.set(xlabel=f"probability of {shortened(name, 20)}", ylabel="people")
+    below.set(xlabel="predicted probability", ylabel="people")

@@ -12,7 +12,7 @@ from viewalign.report.exhibit import Exhibit, Section, exhibit_name
 from viewalign.report.kinds import metric_cells, metric_name
 from viewalign.report.outline import Outline
 from viewalign.report.roc import single_roc_figure
-from viewalign.report.wording import listed
+from viewalign.report.wording import listed, people
 
 PREFIX, OF = "external_", "the external cohort"
 
@@ -24,8 +24,8 @@ def external_validation(task: TaskSummary, found: ExternalSummary | None, outlin
     if found.metrics is None:
         return Section(task.name, [TOO_FEW_EXTERNAL])
     counts = [f"{count} {task.class_names[name]}" for name, count in found.counts.items()]
-    who = listed(counts) if len(counts) > 1 else sum(found.counts.values())
-    text = f"The final {STORED_METHOD} model, unchanged, scored {who} subjects of a second cohort."
+    who = listed(counts) if len(counts) > 1 else people(sum(found.counts.values()))
+    text = f"The final {STORED_METHOD} model was applied, unchanged, to a second cohort: {who}."
     if found.unscored:
         text += f" {found.unscored} more have no modality that it can use."
     shown = pd.DataFrame(

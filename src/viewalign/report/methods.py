@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from viewalign.core.defaults import STORED_METHOD
-from viewalign.core.target import Classes, Numeric, TwoClasses
+from viewalign.core.target import CATEGORICAL, Classes, Numeric, TwoClasses
 from viewalign.evaluation.results import TaskSummary
 from viewalign.report.exhibit import Exhibit, Section
 from viewalign.report.findings import Findings
@@ -32,7 +32,7 @@ def methods_section(findings: Findings) -> Section:
         "Outcomes": [_outcome(task) for task in tasks],
         "Predictors": _predictors(outline),
         "Missing data": [missing_data(outline, tasks)],
-        "Preprocessing": _adjustments(outline) + scaling(outline),
+        "Preprocessing": _adjustments(outline, tasks) + scaling(outline),
         "Models": models(outline) + ([SPECTRAL] if findings.spectral else []),
         "Calibration and thresholds": outputs(outline, tasks),
         "Validation": _validation(outline, tasks, has_final_model=bool(findings.weights)),
@@ -99,7 +99,7 @@ def _software(outline: Outline) -> str:
     )
 
 
-def _adjustments(outline: Outline) -> list[str]:
+def _adjustments(outline: Outline, tasks: Sequence[TaskSummary]) -> list[str]:
     settings, sentences = outline.settings, []
     basis = (
         f"training subjects labelled {listed(settings['adjust_on'])}" if settings["adjust_on"] else "training subjects"
@@ -123,13 +123,14 @@ def _adjustments(outline: Outline) -> list[str]:
     if unwanted:
         sentences.append(
             f"To keep {listed(list(dict.fromkeys(unwanted)))} out of the result, "
-            + " ".join(_how_confounders_were_kept_out(outline))
+            + " ".join(_how_confounders_were_kept_out(outline, tasks))
         )
     return sentences
 
 
-def _how_confounders_were_kept_out(outline: Outline) -> list[str]:
-    others = [name for name, each in outline.methods.items() if name != STORED_METHOD and not each.is_control]
+def _how_confounders_were_kept_out(outline: Outline, tasks: Sequence[TaskSummary]) -> list[str]:
+    of_classes = dict.fromkeys(name for task in tasks if task.kind in CATEGORICAL for name in task.methods)
+    others = [name for name in of_classes if name != STORED_METHOD and not outline.methods[name].is_control]
     sentences = ["the methods learnt only the part of the outcome that those variables did not explain."]
     if others:
         sentences.append(

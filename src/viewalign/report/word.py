@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import docx
+import numpy as np
 from docx.document import Document
+from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
 from docx.shared import Mm, Pt
@@ -14,7 +16,8 @@ from viewalign.core.text import printable
 from viewalign.report.exhibit import Exhibit, Section
 
 A4, MARGIN = (Mm(210), Mm(297)), Mm(17)
-LONGEST_IN_A_COLUMN = 28  # characters, beyond which a cell is expected to wrap
+CELL_STYLE = "Table Text"
+CHARACTER, CELL_MARGINS = Mm(1.7), Mm(4)  # about, in that style
 
 
 def write_word(title: str, sections: Sequence[Section], labels: Mapping[str, str], path: Path) -> None:
@@ -23,7 +26,9 @@ def write_word(title: str, sections: Sequence[Section], labels: Mapping[str, str
     properties, page = document.core_properties, document.sections[0]
     properties.title, properties.author, properties.comments = title, "", ""
     (page.page_width, page.page_height), page.left_margin, page.right_margin = A4, MARGIN, MARGIN
-    document.styles["Table Grid"].font.size = Pt(9)
+    document.styles["Normal"].font.name, document.styles["Normal"].font.size = "Arial", Pt(10)
+    document.styles.add_style(CELL_STYLE, WD_STYLE_TYPE.PARAGRAPH).base_style = document.styles["No Spacing"]
+    document.styles[CELL_STYLE].font.name, document.styles[CELL_STYLE].font.size = "Arial", Pt(8)
     document.add_heading(title, 0)
     for section in sections:
         _add_section(document, section, labels, 1)
@@ -50,8 +55,8 @@ def _add_section(document: Document, section: Section, labels: Mapping[str, str]
 
 def _add_table(document: Document, exhibit: Exhibit) -> None:
     cells = exhibit.cells
-    lengths = [_length(column) for column in zip(*cells, strict=True)]
-    widths = [int((A4[0] - 2 * MARGIN) * length / sum(lengths)) for length in lengths]
+    widths = _column_widths(cells)
+    cell_style = document.styles[CELL_STYLE].style_id
     table = document.add_table(len(cells), len(widths), "Table Grid")
     for column, width in zip(table.columns, widths, strict=True):
         column.width = width
@@ -59,12 +64,19 @@ def _add_table(document: Document, exhibit: Exhibit) -> None:
     for number, (row, texts) in enumerate(zip(table.rows, cells, strict=True)):
         for position, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
             cell.width, paragraph = widths[position], cell.paragraphs[0]
+            paragraph._p.style = cell_style  # the public setter searches every style, for each cell
             paragraph.add_run(printable(text)).bold = number == 0
             if position >= exhibit.text_columns:
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
 
 
-def _length(column: Sequence[str]) -> int:
-    """In characters, with the cell's margins. A heading may wrap between its words."""
-    heading, *cells = column
-    return 3 + min(max(map(len, [*heading.split(), *cells, ""])), LONGEST_IN_A_COLUMN)
+def _column_widths(cells: Sequence[Sequence[str]]) -> list[int]:
+    """Each column has room for its longest word. The rest of the page goes to those whose cells would wrap."""
+    columns = list(zip(*cells, strict=True))
+    least = np.array([max(map(len, [*" ".join(column).split(), ""])) for column in columns]) * CHARACTER + CELL_MARGINS
+    wanted = np.maximum(
+        [max(map(len, column[1:] or column)) * CHARACTER + CELL_MARGINS for column in columns] - least, 1
+    )
+    room = A4[0] - 2 * MARGIN
+    widths = least + wanted * np.clip((room - least.sum()) / wanted.sum(), 0, 1)
+    return (widths * room / widths.sum()).astype(int).tolist()
