@@ -9,6 +9,8 @@ import pandas as pd
 from viewalign.readers.table import Table, value_key
 
 LIMIT = re.compile(r"^(?:[<>]=?|[≤≥])\s*")
+PLAIN = re.compile(r"[0-9.eE+-]*")  # float() reads text of these characters just as NUMBER["."] does
+USUAL_GAPS = frozenset(["", "NA", "NaN", "nan"])
 TRUTH = {"true": 1.0, "false": 0.0}
 # A number under each decimal mark; the other mark, a space or an apostrophe may group thousands.
 NUMBER = {
@@ -22,6 +24,36 @@ NUMBER = {
 def read_numbers(table: Table, columns: Sequence[str]) -> tuple[pd.DataFrame, dict[str, int]]:
     """The columns as floats, NaN for missing; and how many values in each were limits such as `>1700`."""
     cells = table.cells[list(columns)]
+    values, is_plain = np.full(cells.shape, np.nan), np.zeros(cells.shape[1], dtype=bool)
+    if table.source.decimal == "." or (table.source.decimal is None and table.delimiter != ";"):
+        for number, column in enumerate(cells.to_numpy().T):
+            if (plain := _plain_numbers(column.tolist())) is not None:
+                values[:, number], is_plain[number] = plain, True
+    if any("," in text for text in pd.unique(cells.loc[:, ~is_plain].to_numpy().ravel())):
+        is_plain[:] = False  # every column has a say in which mark is the decimal one
+    values[np.isin(values, _missing_numbers(table))] = np.nan
+    values[:, ~is_plain], limits = _any_numbers(table, cells.loc[:, ~is_plain])
+    return pd.DataFrame(values, cells.index, cells.columns, copy=False), limits
+
+
+def _plain_numbers(texts: list[str]) -> np.ndarray | None:
+    """The quick way, for a column that has nothing but digits with a decimal point, and the usual gaps."""
+    has_gaps = not USUAL_GAPS.isdisjoint(texts)
+    if not PLAIN.fullmatch("".join([text for text in texts if text not in USUAL_GAPS] if has_gaps else texts)):
+        return None
+    try:
+        values = np.array(["nan" if text in USUAL_GAPS else text for text in texts] if has_gaps else texts, float)
+    except ValueError:
+        return None
+    return None if np.isinf(values).any() else values
+
+
+def _missing_numbers(table: Table) -> list[float]:
+    """A code for missing, such as -4, is matched by value, so that -4.00 counts too."""
+    return [_as_float(code, ".") for code in table.source.missing if NUMBER["."].fullmatch(code)]
+
+
+def _any_numbers(table: Table, cells: pd.DataFrame) -> tuple[np.ndarray, dict[str, int]]:
     # Each distinct text is parsed once; `codes` says which one each cell holds.
     codes, texts = pd.factorize(cells.to_numpy().ravel())
     codes = codes.reshape(cells.shape)
@@ -48,13 +80,11 @@ def read_numbers(table: Table, columns: Sequence[str]) -> tuple[pd.DataFrame, di
             values[code] = TRUTH[text.casefold()]
         elif value_key(text) not in missing:
             raise fault(code, _why_not_a_number(number, mark))
-    # A code for missing, such as -4, is matched by value, so that -4.00 counts too.
-    numeric_codes = [_as_float(code, ".") for code in table.source.missing if NUMBER["."].fullmatch(code)]
     is_limit = np.array([bool(LIMIT.match(text)) for text in texts], dtype=bool)
-    values[np.isin(values, numeric_codes) & ~is_limit] = np.nan
+    values[np.isin(values, _missing_numbers(table)) & ~is_limit] = np.nan
     limits_by_column = (is_limit & ~np.isnan(values))[codes].sum(axis=0)
-    limits = dict(zip(columns, limits_by_column.tolist(), strict=True))
-    return pd.DataFrame(values[codes], cells.index, cells.columns), {name: n for name, n in limits.items() if n}
+    limits = dict(zip(cells.columns, limits_by_column.tolist(), strict=True))
+    return values[codes], {name: n for name, n in limits.items() if n}
 
 
 def _decimal_mark(table: Table, texts: Sequence[str]) -> str | None:

@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -41,13 +43,20 @@ class Table:
     is_rearranged: bool = False
     unselected: int = 0
 
+    @cached_property
+    def _columns_by_key(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for name in self.cells:
+            found[name_key(name)].append(name)
+        return dict(found)
+
     def rows(self, kept: pd.Series | np.ndarray) -> "Table":
         """Those that the mask `kept` picks."""
         return replace(self, ids=self.ids[kept], cells=self.cells[kept])
 
     def has(self, name: str) -> bool:
         """Whether a column has this name, however it is spelt."""
-        return name_key(name) in map(name_key, self.cells)
+        return name_key(name) in self._columns_by_key
 
     def is_id(self, name: str) -> bool:
         """Whether this is the name of the ID column."""
@@ -55,7 +64,7 @@ class Table:
 
     def column(self, name: str) -> str:
         """The file's own spelling of a column's name."""
-        found = [name] if name in self.cells else [other for other in self.cells if name_key(other) == name_key(name)]
+        found = [name] if name in self.cells else self._columns_by_key.get(name_key(name), [])
         if len(found) > 1:
             raise self.error(f"{name!r} could be any of the columns {listing(found)}.")
         if not found:
@@ -80,11 +89,13 @@ class Table:
         """A column with one spelling for each value, and "" for what is missing. A code gives its value label."""
         column = self.column(name)
         labels = self.value_labels.get(column, {})
-        codes = self.cells[column]
-        cells = codes.mask(codes.map(value_key).isin(self.missing_keys), "").map(lambda code: labels.get(code, code))
-        keys = cells.map(value_key)
-        spelling = cells.groupby(keys).agg(lambda spellings: spellings.mode().iloc[0])
-        return keys.map(spelling).mask(keys.isin(self.missing_keys), "")
+        counts, missing = Counter(self.cells[column].tolist()), self.missing_keys
+        shown = {code: "" if value_key(code) in missing else labels.get(code, code) for code in counts}
+        spellings: dict[str, Counter[str]] = defaultdict(Counter)
+        for code, text in shown.items():
+            spellings[value_key(text)][text] += counts[code]
+        usual = {key: max(sorted(each), key=each.__getitem__) for key, each in spellings.items() if key not in missing}
+        return self.cells[column].map({code: usual.get(value_key(text), "") for code, text in shown.items()})
 
     def is_labelled(self, column: str) -> bool:
         """Whether every value of the column is a code that has a value label."""

@@ -35,8 +35,10 @@ class Sheet:
 
 def filled_rows(rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[Row]:
     """The rows that have any text, with each cell stripped."""
-    stripped = ((number, [unguard(cell.strip()) for cell in cells]) for number, cells in rows)
-    return ((number, cells) for number, cells in stripped if any(cells))
+    for number, cells in rows:
+        stripped = list(map(str.strip, cells))
+        if text := "".join(stripped):
+            yield number, list(map(unguard, stripped)) if "'" in text else stripped
 
 
 def cell_text(value: object) -> str:
