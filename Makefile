@@ -17,6 +17,7 @@ imaging: $(RAW)/ready
 
 # In their own order, the long workflow tests start early, and short ones fill the end.
 test: $(VENV)/dev
+	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 test-long: $(VENV)/dev

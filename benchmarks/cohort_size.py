@@ -3,14 +3,13 @@
 python benchmarks/cohort_size.py [MULTIPLE ...]
 """
 
-import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import pandas as pd
 
+from processes import VIEWALIGN, measured
 from viewalign.simulate.adni1 import simulate_adni1
 
 CONFIG = """
@@ -30,14 +29,10 @@ for multiple in map(float, sys.argv[1:] or [1, 10]):
         folder, cohort = Path(name), simulate_adni1(fraction=multiple)
         cohort.write(folder)
         (folder / "config.yaml").write_text(CONFIG)
-        command = [Path(sys.executable).with_name("viewalign"), "run", "config.yaml", "--cores", "1"]
-        process = subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit("The run failed.")
+        usage = measured([*VIEWALIGN, "run", "config.yaml", "--cores", "1"], folder)
         per_fold = pd.read_csv(folder / "results/figures/run_times.everyone.tsv", sep="\t", index_col=0).seconds
         print(
-            f"{len(cohort.subjects)} subjects: {usage.ru_utime + usage.ru_stime:.0f} CPU s in all; an outer fold takes "
+            f"{len(cohort.subjects)} subjects: {usage.seconds:.0f} CPU s in all; an outer fold takes "
             f"{per_fold['vahl']:.1f} s for vahl and {per_fold['vahl_plus']:.1f} s for vahl_plus; "
-            f"the largest process has {usage.ru_maxrss / 2**20:.2f} GB"
+            f"the largest process has {usage.largest_gb:.2f} GB"
         )

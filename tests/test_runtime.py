@@ -1,4 +1,6 @@
 import logging
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -31,3 +33,9 @@ def test_long_work_shows_progress_and_a_failure_its_cause_outside_the_log(tmp_pa
 def test_conda_environments_have_the_pinned_versions(environment, pins):
     pinned = {line.split(" ;")[0] for line in (WORKFLOW / pins).read_text().splitlines() if ">= '3.12'" not in line}
     assert set(yaml.safe_load((WORKFLOW / f"envs/{environment}.yaml").read_text())["dependencies"][-1]["pip"]) <= pinned
+
+
+def test_planning_imports_no_compiler_and_no_plotting_library():
+    code = "import sys, viewalign.orchestration.startup; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "viewalign.plan.study" in loaded and not {"numba", "matplotlib", "tensorly"} & set(loaded)

@@ -1,5 +1,8 @@
 """The `viewalign` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
+import atexit
+import gc
+import os
 import shlex
 from itertools import chain
 from pathlib import Path
@@ -14,6 +17,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 BY_DEFAULT = "By default, the one that most subjects have."
 SHOWS_SNAKEMAKE = click.option("--verbose", is_flag=True, help="Show Snakemake's own output, in place of logging it.")
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 PASSES_OPTIONS_ON = {"ignore_unknown_options": True}
 
 
@@ -32,6 +36,10 @@ class PlainErrors(click.Group):
 @click.version_option(package_name="viewalign")
 def main() -> None:
     """Diagnosis from incomplete multi-modal cohorts. A research tool, not a medical device."""
+    # The libraries are millions of objects that live to the end, and the collector would search them again and again.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # jobs use one anyway, and idle ones spin
 
 
 @main.command()

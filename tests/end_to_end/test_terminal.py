@@ -61,6 +61,14 @@ def test_on_a_terminal_progress_is_one_line_and_a_killed_job_is_explained(study)
     assert output.count("ended without a message") == 1 and "too little memory" in output
 
 
+def test_a_temporary_folder_that_is_too_deep_for_a_socket_stops_no_run(study, monkeypatch):
+    deep = study.parent / ("t" * 120)
+    deep.mkdir()
+    monkeypatch.setenv("TMPDIR", str(deep))
+    edit_config(study, tasks={})
+    assert viewalign("run", study, cwd=study.parent).stdout.endswith(f"Results: {study.parent / 'results'}\n")
+
+
 def test_an_unknown_option_gets_one_line(study):
     done = viewalign("run", study, "--no-such-option", cwd=study.parent, check=False)
     assert done.returncode == 2 and done.stdout.count("\n") == 1 and "--no-such-option" in done.stdout

@@ -1,5 +1,6 @@
 """What changes a job's fingerprint."""
 
+import ast
 import os
 import subprocess
 import sys
@@ -13,7 +14,9 @@ from support import edit_config
 from viewalign.core.digests import digest
 from viewalign.orchestration import fingerprint
 from viewalign.orchestration.config_file import make_plan
+from viewalign.orchestration.fingerprint import _relevant_source
 from viewalign.orchestration.jobs import Jobs
+from viewalign.orchestration.paths import PACKAGE
 
 
 def fresh_digest(script, module):
@@ -116,3 +119,13 @@ def test_fingerprints_are_the_same_in_every_process(study):
         for seed in "12"
     )
     assert first == second
+
+
+def test_the_quick_reading_of_our_own_imports_misses_none():
+    def imports(source):
+        nodes = ast.walk(ast.parse(source))
+        return {ast.unparse(node) for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)}
+
+    files = list(PACKAGE.rglob("*.py"))
+    assert len(files) > 300
+    assert [file for file in files if imports(_relevant_source(file)) != imports(file.read_bytes())] == []

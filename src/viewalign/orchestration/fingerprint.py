@@ -1,6 +1,7 @@
 """A digest of the code that a job runs. Snakemake reruns the job when it changes."""
 
 import ast
+import re
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
@@ -14,9 +15,13 @@ from pathlib import Path
 import viewalign
 from viewalign.core.digests import digest
 from viewalign.core.files import file_digest
+from viewalign.orchestration.paths import PACKAGE
 
 NUMERICAL_LIBRARIES = ("numpy", "scipy", "scikit-learn")
 OWN = "viewalign"
+IMPORT_STATEMENT = re.compile(
+    rb"^ *(from [\w.]+ import (?:\([^)]*\)|.+)|import [\w.]+(?: as \w+)?(?= *$| *#))", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
@@ -60,9 +65,14 @@ def _code_of(script: Path, modules: frozenset[str]) -> Code:
             files |= {file, *(file.parent / "templates").glob("*.html")}
             imported = _imports(file, spec.parent or "") | {name.rpartition(".")[0]}
             waiting |= {other for other in imported - seen if other and (_top(other) == OWN or _top(name) != OWN)}
-    texts = {str(file): file_digest(file) for file in files}
+    texts = {str(file): _source_digest(file) for file in files}
     installed = [_library(name) for name in sorted(libraries)]
     return Code(digest(sorted(texts.values()), installed, _numerical_versions()), texts)
+
+
+@cache
+def _source_digest(file: Path) -> str:
+    return file_digest(file)
 
 
 def _top(module: str) -> str:
@@ -117,7 +127,7 @@ def _imports(file: Path, package: str) -> frozenset[str]:
     if file.suffix != ".py":
         return frozenset()
     names: set[str] = set()
-    for node in _executed(ast.parse(file.read_bytes())):
+    for node in _executed(ast.parse(_relevant_source(file))):
         if isinstance(node, ast.Import):
             names |= {alias.name for alias in node.names} | {_top(alias.name) + ".*" for alias in node.names}
         elif isinstance(node, ast.ImportFrom) and (package or not node.level):
@@ -129,6 +139,14 @@ def _imports(file: Path, package: str) -> frozenset[str]:
         if f"{OWN}.{public}" in names or f"{OWN}.*" in names:
             names.add(f"{OWN}.{home}")
     return frozenset(names)
+
+
+def _relevant_source(file: Path) -> bytes:
+    """Parsing all of this package would take longer than a rerun's other work, and its imports are plain statements."""
+    source = file.read_bytes()
+    if not file.is_relative_to(PACKAGE) or b"TYPE_CHECKING" in source or b"import_module" in source:
+        return source
+    return b"\n".join(IMPORT_STATEMENT.findall(source))
 
 
 def _executed(node: ast.AST) -> Iterator[ast.AST]:

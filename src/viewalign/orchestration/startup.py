@@ -10,6 +10,7 @@ from viewalign.core.errors import InputError
 from viewalign.core.records import load_all
 from viewalign.imaging.installed import require_image_tools
 from viewalign.orchestration.config_file import make_plan
+from viewalign.orchestration.forking import fork_local_jobs
 from viewalign.orchestration.jobs import Jobs
 from viewalign.orchestration.lock import claim
 from viewalign.orchestration.messages import closing, opening
@@ -44,6 +45,8 @@ def open_study(workflow: Any) -> Jobs:
         use_our_executor()
     if workflow.is_main_process:
         say(opening(plan, moved + plan.notes))
+    if acts:
+        fork_local_jobs()
     if acts and Watcher.current:
         Watcher.current.follow(plan.config.results / RUN_LOG, when_up_to_date=finished)
     # With Snakemake's records among the results, studies run side by side and can be moved.

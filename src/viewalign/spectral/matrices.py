@@ -1,8 +1,6 @@
 """M, D and alpha from features. None of this sees a label."""
 
 import numpy as np
-import tensorly
-from tensorly.decomposition import parafac
 
 from viewalign.core.errors import InputError
 
@@ -33,6 +31,9 @@ def connectome_factor(matrices: np.ndarray, rank: int, seed: int) -> np.ndarray:
     CP's components are not orthogonal, and two can grow while they cancel, so C is rescaled within its
     span to make C C' the kernel of the fitted connectomes.
     """
+    import tensorly  # slow to import, and only connectomes need it
+    from tensorly.decomposition import parafac
+
     centred = matrices - matrices.mean(axis=0)
     centred /= np.linalg.norm(centred)
     with tensorly.backend_context("numpy"):

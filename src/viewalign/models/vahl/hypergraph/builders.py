@@ -12,7 +12,6 @@ from sklearn.impute import KNNImputer
 from sklearn.utils import gen_batches
 
 from viewalign.models.neighbours import nearest_shares
-from viewalign.models.vahl.hypergraph.codes import sparse_codes
 from viewalign.models.vahl.hypergraph.incidence import Hypergraph
 from viewalign.preprocessing.scaling import Scaling
 
@@ -52,6 +51,8 @@ class SparseHyperedges(HypergraphBuilder):
 
     def stars(self, X: np.ndarray, n_jobs: int | None) -> list[sparse.spmatrix]:
         """One matrix for each beta."""
+        from viewalign.models.vahl.hypergraph.codes import sparse_codes  # Numba is slow to import
+
         sizes = [abs(code) for code in sparse_codes(X, self.betas, n_jobs=n_jobs)]
         return [size.multiply(size >= self.threshold) for size in sizes]
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from viewalign.models.vahl.hypergraph.incidence import Hypergraph
@@ -60,33 +59,15 @@ class Product:
     """Multiplication by a fixed sparse matrix; unlike SciPy's, it is unrolled and releases the GIL."""
 
     def __init__(self, matrix: sparse.spmatrix) -> None:
-        rows = matrix.tocsr()
+        from viewalign.models.vahl.vahc.product import multiply  # Numba is slow to import, and a plan needs none of it
+
+        rows, self._multiply = matrix.tocsr(), multiply
         self._arrays = rows.indptr.astype(np.int64), rows.indices.astype(np.uint32), rows.data
 
     def __call__(self, dense: np.ndarray) -> np.ndarray:
         """The matrix times the 2D array `dense`."""
-        return _multiply(*self._arrays, np.ascontiguousarray(dense))
+        return self._multiply(*self._arrays, np.ascontiguousarray(dense))
 
 
 def _summing(group: np.ndarray, n_groups: int) -> Product:
     return Product(sparse.coo_matrix((np.ones(len(group)), (group, np.arange(len(group)))), (n_groups, len(group))))
-
-
-@njit(cache=True, nogil=True, fastmath={"contract"})
-def _multiply(indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, dense: np.ndarray) -> np.ndarray:
-    """A CSR matrix times `dense`, four entries of a row a pass."""
-    width = dense.shape[1]
-    product = np.zeros((len(indptr) - 1, width))
-    for row in range(len(product)):
-        at, stop = indptr[row], indptr[row + 1]
-        while at + 4 <= stop:
-            a, b, c, d = indices[at], indices[at + 1], indices[at + 2], indices[at + 3]
-            wa, wb, wc, wd = data[at], data[at + 1], data[at + 2], data[at + 3]
-            for j in range(width):
-                product[row, j] += wa * dense[a, j] + wb * dense[b, j] + wc * dense[c, j] + wd * dense[d, j]
-            at += 4
-        for rest in range(at, stop):
-            a, wa = indices[rest], data[rest]
-            for j in range(width):
-                product[row, j] += wa * dense[a, j]
-    return product

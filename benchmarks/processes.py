@@ -1,0 +1,35 @@
+"""The CPU time and memory of a command, with all the processes that it starts."""
+
+import contextlib
+import ctypes
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+
+PR_SET_CHILD_SUBREAPER = 36
+VIEWALIGN = [sys.executable, "-P", "-c", "from viewalign.cli import main; main()"]
+
+
+@dataclass
+class Usage:
+    seconds: float = 0.0
+    largest_gb: float = 0.0
+
+
+def measured(command, folder, source=None):
+    """Run it in `folder`, with viewalign from the folder `source` if one is given."""
+    # The server that jobs are forked from outlives the run by a moment. Adopting it makes its jobs count.
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    environment = os.environ | ({"PYTHONPATH": str(source)} if source else {})
+    usage = Usage()
+    with (folder / "output.txt").open("w") as output:
+        process = subprocess.Popen(command, cwd=folder, env=environment, stdout=output, stderr=output)
+        with contextlib.suppress(ChildProcessError):
+            while True:
+                pid, status, used = os.wait4(-1, 0)
+                if pid == process.pid and status:
+                    sys.exit((folder / "output.txt").read_text())
+                usage.seconds += used.ru_utime + used.ru_stime
+                usage.largest_gb = max(usage.largest_gb, used.ru_maxrss / 2**20)
+    return usage
