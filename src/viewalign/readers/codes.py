@@ -19,7 +19,13 @@ MOST_ZEROS = 0.1  # as a share, in a column that is not known to measure a regio
 def likely_codes(values: pd.DataFrame, true_values: Sequence[float] = ()) -> np.ndarray:
     """Like `values`: the USUAL_CODES that lie far from their column's others, or below an amount's 0."""
     X = values.to_numpy(float)
-    usual = np.isin(X, USUAL_CODES) & ~np.isin(X, true_values)
+    found = np.isin(X, USUAL_CODES) & ~np.isin(X, true_values)
+    doubted = found.any(axis=0)
+    found[:, doubted] = _are_out_of_place(X[:, doubted], found[:, doubted])
+    return found
+
+
+def _are_out_of_place(X: np.ndarray, usual: np.ndarray) -> np.ndarray:
     others = np.where(usual, np.nan, X)
     low, high = np.fmin.reduce(others, initial=np.inf), np.fmax.reduce(others, initial=-np.inf)
     varies = high > low

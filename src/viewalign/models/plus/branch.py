@@ -91,11 +91,13 @@ def fit_branch(
         terms.append(replace(candidates.similarities, weights=variances[len(spreads) :]))
         root = kernel_root(terms[-1].values(Inputs(marks, marks)))
         features.append(linalg.solve_triangular(root, terms[-1].values(inputs).T, lower=True).T)
-    X = np.hstack(features)
+    X, ends = np.hstack(features), np.cumsum([part.shape[1] for part in features[:-1]])
+    del features  # for a wide table, each copy is a large part of the job's memory
     centre = X.mean(axis=0)
-    fit = ridge(X - centre, observed, noise)
+    X -= centre
+    fit = ridge(X, observed, noise)
 
-    by_term = np.split(scale * fit.slopes, np.cumsum([part.shape[1] for part in features[:-1]]))
+    by_term = np.split(scale * fit.slopes, ends)
     coefficients = [spread * part for spread, part in zip(spreads, by_term, strict=False)]
     if candidates.similarities:
         coefficients.append(linalg.solve_triangular(root, by_term[-1], lower=True, trans="T"))

@@ -16,6 +16,8 @@ from viewalign.models.zones import Zones
 from viewalign.preprocessing.ranks import Ranks
 from viewalign.preprocessing.scaling import Scaling
 
+CELLS_PER_BATCH = 5_000_000  # explaining them takes a dozen arrays of that size
+
 
 @dataclass(frozen=True)
 class PlusModel:
@@ -89,6 +91,10 @@ class PlusModel:
         `contrast` is subjects x the link's columns, and weighs them into the one score that is explained. What a
         completed modality does counts for the values that it was completed from.
         """
+        batches = np.array_split(np.arange(len(X)), 1 + X.size // CELLS_PER_BATCH)
+        return np.vstack([self._contributions(X[rows], contrast[rows]) for rows in batches])
+
+    def _contributions(self, X: np.ndarray, contrast: np.ndarray) -> np.ndarray:
         used, direction = self.used(X), self.link.slope * contrast @ self.mixing.T
         inputs, found = self._inputs(X, used), np.zeros(X.shape)
         for branch in self.branches:

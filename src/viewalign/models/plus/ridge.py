@@ -87,10 +87,11 @@ def ridge(X: np.ndarray, observed: Observations, penalty: float) -> RidgeFit:
     residuals, scores = y - free @ slopes, X @ slopes
 
     # The small addition is for someone who has an effect to themselves.
-    own = np.sum(gains * free, axis=1)
+    own = np.einsum("ij,ij->i", gains, free)
     unspent = 1 + 1e-9 - own - np.sum(observed.fixed**2, axis=1)
     errors = residuals / unspent[:, None]
-    left_out = scores - np.sum(X * gains[observed.of_row], axis=1)[:, None] * errors[observed.of_row]
+    by_row = gains if len(gains) == len(X) else gains[observed.of_row]
+    left_out = scores - np.einsum("ij,ij->i", X, by_row)[:, None] * errors[observed.of_row]
     for part in np.flatnonzero(np.bincount(observed.part) > 1):
         members = observed.part == part
         rows, fixed = members[observed.of_row], observed.fixed[members]
