@@ -76,5 +76,5 @@ def test_an_unknown_option_gets_one_line(study):
 
 def test_many_tasks_and_warnings_are_cut_short_and_counted():
     lines = closing(Conclusion(True, ["answer"] * 30, [], ["doubt"] * 50), Path("report.html"))
-    assert len(lines) <= 21 and lines.count("Warning: doubt") == 10
-    assert "There are 25 more tasks, which the report has." in lines and "40 more warnings" in lines[-3]
+    assert len(lines) <= 18 and lines.count("Warning: doubt") == 7
+    assert "There are 25 more tasks, which the report has." in lines and "43 more warnings" in lines[-3]

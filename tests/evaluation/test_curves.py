@@ -54,6 +54,13 @@ def test_the_calibration_line_is_that_of_an_independent_logistic_fit():
     pd.testing.assert_frame_equal(thrice.line, found.line, atol=1e-3)
 
 
+def test_with_no_signal_cross_validation_widens_the_slopes_interval_by_the_stated_factor():
+    rng = np.random.default_rng(0)
+    y, said = rng.integers(2, size=2000), rng.uniform(0.3, 0.7, 2000)
+    frozen, refitted = (reliability(y, said, rows_of(y_true=y), trained).line.iloc[0] for trained in (0, 1))
+    assert (refitted.high - refitted.low) / (frozen.high - frozen.low) == pytest.approx(2.35**0.5, abs=0.01)
+
+
 def test_probabilities_that_separate_the_classes_have_no_slope():
     y = np.repeat([0, 1], 20)
     line = reliability(y, 0.2 + 0.6 * y + np.linspace(0, 0.1, 40), rows_of(y_true=y), trained=1).line

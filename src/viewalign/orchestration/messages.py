@@ -9,7 +9,7 @@ from viewalign.plan.study import Plan
 from viewalign.report.conclusion import SIMULATED, Conclusion
 from viewalign.report.wording import counted, listed
 
-MOST_TASKS, MOST_NOTES, MOST_CLOSING_LINES = 6, 6, 17
+MOST_TASKS, MOST_NOTES, MOST_CLOSING_LINES = 6, 6, 14  # with the progress and any remarks, 40 in all
 IN_CHECK, IN_REPORT = "`viewalign check` lists", "the report has"
 
 
