@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 FEWEST_SHOWN = 5
+FEWEST_FOR_QUARTILES = 4 * FEWEST_SHOWN  # so that each quarter is of five people
 POOLED = "(rarer ones)"
 HIDDEN = "too few"
 

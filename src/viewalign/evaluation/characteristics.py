@@ -6,11 +6,10 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from viewalign.core.disclosure import FEWEST_SHOWN, HIDDEN, POOLED, is_small, singles_out
+from viewalign.core.disclosure import FEWEST_FOR_QUARTILES, HIDDEN, POOLED, is_small, singles_out
 from viewalign.core.figures import decimals_for, with_decimals
 from viewalign.evaluation.levels import UNKNOWN, levels, with_rare_pooled
 
-FEWEST_FOR_QUARTILES = 4 * FEWEST_SHOWN  # so that each quarter is of five people
 MEAN, MEDIAN, MISSING = "mean (SD)", "median [IQR]", "missing"
 NOBODY = "none"
 Row = tuple[str, list[str], float]  # what is counted or measured, a cell for all and for each group, and the SMD

@@ -6,7 +6,7 @@ import pandas as pd
 
 from viewalign.core.defaults import STORED_METHOD
 from viewalign.core.prediction import LEVEL
-from viewalign.core.target import Classes, Numeric, TwoClasses
+from viewalign.core.target import Classes, Numeric, TimeToEvent, TwoClasses
 from viewalign.evaluation.results import ExternalSummary, TaskSummary
 from viewalign.report.exhibit import Exhibit
 from viewalign.report.kinds import WORDING, metric_cells, metric_name
@@ -120,6 +120,8 @@ def answer_table(tasks: Sequence[TaskSummary], external: Sequence[ExternalSummar
                 numbers.append(found.rename(index="external {}".format).assign(task=task.name, method=STORED_METHOD))
     meanings = dict.fromkeys(WORDING[task.kind].headline for task in tasks)
     caption = " ".join([f"On held-out subjects, with {LEVEL:.0%} confidence intervals (CI).", *meanings])
+    if tasks[0].added_value is not None and tasks[0].kind in (TwoClasses.kind, TimeToEvent.kind) and len(tasks) == 1:
+        caption += " A Brier score is the mean squared error of the probabilities, so lower is better."
     alike = len({tuple(task.headline) for task in tasks}) == 1
     table = pd.concat(numbers).reset_index(names="metric")[["task", "method", "metric", "mean", "low", "high"]]
     title = f"The primary method: {tasks[0].primary}"

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from viewalign.core.disclosure import FEWEST_SHOWN, HIDDEN, POOLED
+from viewalign.core.disclosure import FEWEST_FOR_QUARTILES, FEWEST_SHOWN, HIDDEN, POOLED
 from viewalign.core.target import Numeric
 from viewalign.evaluation.results import Gaps, TaskSummary
 from viewalign.report.exhibit import Exhibit, Section, exhibit_name
@@ -51,6 +51,7 @@ def _characteristics(name: str, by: str, table: pd.DataFrame, outline: Outline) 
         caption += f" SMD is the standardised mean difference{between}; 0.2 is small and 0.8 large."
     if table.eq(HIDDEN).any(axis=None):
         caption += f' "{HIDDEN}" stands for a figure that would describe, or give away, under {FEWEST_SHOWN} people.'
+        caption += f" Quartiles need {FEWEST_FOR_QUARTILES} people."
     if table.statistic.eq(POOLED).any() or any(POOLED in heading for heading in table):
         caption += f' "{POOLED}" pools the smallest groups.'
     shown = shown.rename(columns={"variable": "", "statistic": ""})
