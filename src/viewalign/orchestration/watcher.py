@@ -91,13 +91,11 @@ class Watcher(logging.Handler):
             self.terminal.say([f"{GO_ON} The whole log is {log}."])
         elif self._silent_failures:
             job_log = self._silent_failures[0]
-            self.terminal.say(
-                [
-                    f"Error: the step {_name_of(job_log)} ended without a message. The usual cause is too little "
-                    "memory: "
-                    f"try fewer `--cores`. See {job_log.absolute()} and {log}."
-                ]
+            text = (
+                f"Error: the step {_name_of(job_log)} ended without a message. The usual cause is too little memory: "
+                f"try fewer `--cores`. See {job_log.absolute()} and {log}."
             )
+            self.terminal.say([text])
         else:
             self.terminal.say([*self._errors[:1], f"The run failed. The whole log is {log}."])
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from viewalign.core.target import CATEGORICAL, TimeToEvent, TwoClasses
+from viewalign.core.target import CATEGORICAL, TimeToEvent
 from viewalign.evaluation.results import TaskSummary
 from viewalign.report.exhibit import Section
 from viewalign.report.findings import Findings
@@ -51,10 +51,12 @@ def _of_the_design(findings: Findings) -> list[str]:
 
 def _of_the_task(task: TaskSummary, outline: Outline) -> list[str]:
     found = [*_size(task), *_exclusions(task), *_sites(task, outline), *_confounders(task, outline), *_gaps(task)]
-    if task.kind == TwoClasses.kind:
-        share = task.scored["positive"] / sum(task.scored.values())
+    if "calls" in task.details:
+        rows = task.details["calls"][["positive", "negative"]].sum()  # a person with several visits counts for each
+        share = rows["positive"] / rows.sum()
         found.append(
-            f"Probabilities and predictive values hold where {share:.0%} of people are {task.class_names['positive']}, "
+            f"Probabilities and predictive values hold where {share:.0%} of those tested are "
+            f"{task.class_names['positive']}, "
             "as here. They differ at another prevalence."
         )
     return [*found, CENSORING] if task.kind == TimeToEvent.kind else found

@@ -22,7 +22,7 @@ MOST_PLOTTED = 40  # rows, so that the figure fits a page
 def subgroups(task: TaskSummary, outline: Outline) -> Section:
     """The sites first. The primary method's figures are shown, and each TSV has every method's."""
     own = {name: table[table.method == task.primary] for name, table in task.subgroups.items()}
-    own = {name: table for name, table in own.items() if len(table)}
+    own = {name: table for name, table in own.items() if len(table) > 1}
     tables = [_subgroup_table(task, name, outline) for name in own]
     return Section(task.name, _site_sentences(task), [*_site_table(task), *_plot(task, own, outline), *tables])
 

@@ -17,7 +17,7 @@ from viewalign.report.exhibit import Exhibit, Section
 
 A4, MARGIN = (Mm(210), Mm(297)), Mm(17)
 CELL_STYLE = "Table Text"
-CHARACTER, CELL_MARGINS = Mm(1.7), Mm(4)  # about, in that style
+CHARACTER, CELL_MARGINS = Mm(1.9), Mm(5)  # about, in that style
 
 
 def write_word(title: str, sections: Sequence[Section], labels: Mapping[str, str], path: Path) -> None:
