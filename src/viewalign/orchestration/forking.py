@@ -3,13 +3,17 @@
 import multiprocessing
 import os
 import runpy
+import threading
 from multiprocessing import forkserver
+from multiprocessing.connection import wait
 from subprocess import CalledProcessError
 from typing import Any
 
 PRELOADED = ["viewalign.orchestration.preloaded"]
 # ANTs and PyTorch take their numbers of threads from the environment that Snakemake gives a new process.
 IN_A_NEW_PROCESS = ("t1", "pet")
+# A status can be read only once, and starting a process reads those of the others. A second reader would get 255.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 def fork_local_jobs() -> None:
@@ -24,13 +28,21 @@ def fork_local_jobs() -> None:
         if has_own_software or script.rulename in IN_A_NEW_PROCESS or not _server_runs():
             as_a_command(script, fname, edit)
             return
-        job = multiprocessing.get_context("forkserver").Process(target=_run, args=(fname, script.threads))
-        job.start()
-        job.join()
-        if job.exitcode:
-            raise CalledProcessError(job.exitcode, fname)
+        if status := run_forked(fname, script.threads):
+            raise CalledProcessError(status, fname)
 
     PythonScript.execute_script = execute_script
+
+
+def run_forked(script: str, threads: int) -> int | None:
+    """The exit status of a `script`. Several threads may call this at once."""
+    job = multiprocessing.get_context("forkserver").Process(target=_run, args=(script, threads))
+    with _ONE_AT_A_TIME:
+        job.start()
+    wait([job.sentinel])
+    with _ONE_AT_A_TIME:
+        job.join()
+    return job.exitcode
 
 
 def _server_runs() -> bool:
