@@ -11,8 +11,9 @@ from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 from support import MODALITIES, incomplete_cohort
 from viewalign import VAHLPlus
 from viewalign.models.plus.completion import Completion
+from viewalign.models.plus.observations import Observations
 from viewalign.models.plus.relevance import standout_chances
-from viewalign.models.plus.ridge import Observations, ridge
+from viewalign.models.plus.ridge import ridge
 from viewalign.models.plus.variances import Prior, most_likely_variances
 from viewalign.preprocessing.ranks import Ranks
 
@@ -29,7 +30,7 @@ def test_slopes_and_left_out_scores_are_those_of_refitting_scikit_learns_ridge(w
     rng, parts = np.random.default_rng(0), np.arange(40) // size_of_a_part
     X = rng.normal(size=(40, width)) + rng.normal(size=(40, 1))
     X, y = X - X.mean(axis=0), X[:, 0] + rng.normal(size=40)
-    fit = ridge(X, observations(y, parts=parts), 7.0)
+    fit = ridge(X.__getitem__, width, observations(y, parts=parts), 7.0)
     np.testing.assert_allclose(fit.slopes[:, 0], Ridge(7).fit(X, y).coef_, atol=1e-9)
 
     class NoIntercept(Ridge):
@@ -45,7 +46,7 @@ def test_fixed_effects_are_fitted_with_no_penalty_and_left_out_of_the_slopes():
     pattern = (np.arange(80) < 30).astype(float)[:, None]
     X = rng.normal(size=(80, 5)) + 2 * pattern
     y = X[:, 0] + 3 * pattern[:, 0] + rng.normal(size=80)
-    slopes = ridge(X - X.mean(axis=0), observations(y, pattern), 20.0).slopes
+    slopes = ridge(X.__getitem__, 5, observations(y, pattern), 20.0).slopes
     # A column that is scaled up this far is in effect not penalised.
     np.testing.assert_allclose(slopes[:, 0], Ridge(20).fit(np.hstack([X, 1e5 * pattern]), y).coef_[:-1], atol=1e-6)
 

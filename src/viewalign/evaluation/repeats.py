@@ -9,6 +9,8 @@ from scipy.sparse.csgraph import connected_components
 from scipy.stats import rankdata
 from sklearn.metrics.pairwise import nan_euclidean_distances
 
+from viewalign.core.arrays import part_of
+
 FEWEST_TELLING_VALUES = 3
 RARE = 0.05  # the share of other rows that may have a value, if it is to tell
 FEWEST_DIFFERENCES = 5  # from the nearest other row; agreement by chance would come with near misses
@@ -18,7 +20,7 @@ MOST_COMPARED = 100  # columns, the most varied ones; more could add nothing to 
 MOST_ROWS_OF_A_PERSON = 12  # more identical rows than this were filled in, as with a mean
 
 FEWEST_LEVELS = 10  # of a feature whose distances are judged
-MOST_JUDGED = 1000
+MOST_JUDGED, OTHERS_AT_ONCE = 1000, 3000
 NEAR, NEIGHBOURS = 8, 24  # repeats are looked for among the first, and the rest of these are taken as strangers
 # The least of each of three signs that counts. The last two must also be beyond their noise.
 SHARE_APART, STEP_RATIO, EXTRA_AGREEMENT = 0.05, 1.3, 0.1
@@ -91,32 +93,40 @@ def look_like_repeats(
     ours = np.ones(len(people), dtype=bool) if judged is None else judged.copy()
     theirs = np.ones(len(people), dtype=bool) if judged is None else ~judged
     theirs[pd.Series(people).duplicated()] = False  # each person is one neighbour
+    who = np.unique(people, return_inverse=True)[1]
     for X in _alone_and_together(modalities):
-        frame = pd.DataFrame(X)
-        graded = frame.loc[:, frame.nunique() >= FEWEST_LEVELS]
-        if graded.shape[1] < FEWEST_TELLING_VALUES:
+        frame = pd.DataFrame(X, copy=False)
+        levels = frame.nunique().to_numpy()
+        is_graded = levels >= FEWEST_LEVELS
+        if is_graded.sum() < FEWEST_TELLING_VALUES:
             continue
-        has = graded.count(axis=1).to_numpy() >= max(FEWEST_TELLING_VALUES, graded.shape[1] / 2)
+        has = np.sum(~np.isnan(X) & is_graded, axis=1) >= max(FEWEST_TELLING_VALUES, is_graded.sum() / 2)
         rows, others = np.flatnonzero(has & ours), np.flatnonzero(has & theirs)
         if not len(rows) or len(others) < NEIGHBOURS + NEAR:
             continue
         rows = rows[np.linspace(0, len(rows) - 1, min(len(rows), MOST_JUDGED)).astype(int)]
-        same = people[rows, None] == people[others]
-        n_people = len(np.unique(people[rows]))
+        n_people, ranks = len(np.unique(who[rows])), frame.rank(pct=True).to_numpy()
+        distances, neighbours = _nearest(part_of(ranks, columns=is_graded), rows, others, who)
         # Values that were rounded tie by chance, so nobody counts as nearer than half a step in each.
-        distances = np.hypot(_distances(graded, rows, others, same), np.linalg.norm(0.5 / graded.nunique()))
-        if _are_too_close(np.sort(distances)[:, :NEIGHBOURS], n_people):
+        if _are_too_close(np.hypot(distances, np.linalg.norm(0.5 / levels[is_graded])), n_people):
             return True
-        neighbours = others[np.argsort(_distances(frame, rows, others, same))[:, :NEIGHBOURS]]
+        if not is_graded.all():
+            _, neighbours = _nearest(ranks, rows, others, who)
         if _nearest_agrees_too_often(strata[neighbours] == strata[rows, None], n_people):
             return True
     return False
 
 
-def _distances(frame: pd.DataFrame, rows: np.ndarray, others: np.ndarray, same: np.ndarray) -> np.ndarray:
-    ranks = frame.rank(pct=True).to_numpy()
-    distances = nan_euclidean_distances(ranks[rows], ranks[others])
-    return np.where(same | np.isnan(distances), np.inf, distances)
+def _nearest(ranks: np.ndarray, rows: np.ndarray, others: np.ndarray, who: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Rows x NEIGHBOURS: the distances to the nearest of the `others` who are someone else, and their row numbers."""
+    distances, neighbours = np.empty((len(rows), 0)), np.empty((len(rows), 0), dtype=int)
+    for batch in np.array_split(others, 1 + len(others) // OTHERS_AT_ONCE):
+        found = nan_euclidean_distances(ranks[rows], ranks[batch])
+        distances = np.hstack([distances, np.where((who[rows, None] == who[batch]) | np.isnan(found), np.inf, found)])
+        neighbours = np.hstack([neighbours, np.broadcast_to(batch, found.shape)])
+        kept = np.argsort(distances)[:, :NEIGHBOURS]
+        distances, neighbours = np.take_along_axis(distances, kept, 1), np.take_along_axis(neighbours, kept, 1)
+    return distances, neighbours
 
 
 def _are_too_close(nearest: np.ndarray, n_people: int) -> bool:

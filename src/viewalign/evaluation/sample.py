@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -49,18 +50,19 @@ class Sample:
         """How many people each reason keeps out."""
         return {each.reason: each.people for each in self.exclusions}
 
-    @property
+    @cached_property
     def patterns(self) -> np.ndarray:
         """Each subject's modalities, named as a view is."""
         names = np.array(list(self.has))
-        return np.array([view_name(tuple(names[row])) for row in np.column_stack(list(self.has.values()))])
+        distinct, pattern = np.unique(np.column_stack(list(self.has.values())), axis=0, return_inverse=True)
+        return np.array([view_name(tuple(names[row])) for row in distinct])[pattern.ravel()]
 
     @property
     def view_modalities(self) -> list[View]:
         """The modalities of each view."""
         return [tuple(name.split("+")) for name in self.views]
 
-    @property
+    @cached_property
     def breakdowns(self) -> dict[str, pd.Categorical]:
         """For each way to divide the subjects, each one's level, with the small ones pooled."""
         names = dict.fromkeys([*self.subgroups, self.site] if self.site else self.subgroups)
@@ -71,7 +73,8 @@ class Sample:
 
     def with_design(self, predictions: pd.DataFrame) -> pd.DataFrame:
         """This task's `predictions`, with each row's `person`, and its `group` and `site` if there are any."""
-        design = pd.DataFrame({"person": self.people}, self.subjects)
+        people = np.unique(self.people, return_inverse=True)[1]  # numbers are quicker to group by
+        design = pd.DataFrame({"person": people}, self.subjects)
         if self.groups is not None:
             design["group"] = self.groups
         if self.site:

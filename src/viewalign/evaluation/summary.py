@@ -101,7 +101,7 @@ class StatisticsJob:
         sound = table[~table.method.isin(doubts.failed)]
         of_primary = sound[sound.method == primary]
         others = [method for method in sound.method.unique() if method != primary] if len(of_primary) else []
-        covered = np.isin(sample.subjects, table.subject_id[table.method == primary])
+        covered = pd.Index(sample.subjects).isin(table.subject_id[table.method == primary])
         seconds = pd.DataFrame([(run.method, run.seconds) for run in runs], columns=["method", "seconds"])
         return TaskSummary(
             name=name,

@@ -5,7 +5,8 @@ import numpy as np
 
 def availability(X: np.ndarray, modality: np.ndarray) -> np.ndarray:
     """Subjects x modalities: who has at least one value of each. `modality` numbers the columns of `X`."""
-    return np.column_stack([~np.isnan(X[:, modality == number]).all(axis=1) for number in np.unique(modality)])
+    blank = np.isnan(X)
+    return np.column_stack([~blank[:, modality == number].all(axis=1) for number in np.unique(modality)])
 
 
 def blank_cells(X: np.ndarray, modality: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
+from viewalign.core.arrays import part_of
 from viewalign.core.cohort import Cohort
 from viewalign.core.prediction import Prediction, mean_prediction
 from viewalign.core.target import CATEGORICAL, Target
@@ -42,7 +43,7 @@ def fit_pipeline(method: Method, training: Cohort, target: Target) -> Pipeline:
     preprocessing = Preprocessing.fit(training, target.reference)
     X = preprocessing.apply(training)
     fits = [
-        method.configured(modalities=training.columns).train(X[rows], target.rows(rows), training.rows(rows))
+        method.configured(modalities=training.columns).train(part_of(X, rows), target.rows(rows), training.rows(rows))
         for rows in learning_rows(method, training, target)
     ]
     return Pipeline(preprocessing, fits[0] if len(fits) == 1 else _Averaged(fits))

@@ -24,7 +24,7 @@ from viewalign.plan.protocol import Protocol, check_training_sets
 from viewalign.plan.sites import site_columns
 from viewalign.readers.outcomes import read_outcome
 
-MOST_SUBJECTS = 10_000
+MOST_SUBJECTS = 150_000
 # For each kind: what is said of a view, and of some folds, in which the outcome does not vary.
 UNVARYING = {
     TwoClasses.kind: ("is of one class, so having it gives the class away", "hold one class", "AUC"),

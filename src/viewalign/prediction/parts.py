@@ -11,7 +11,7 @@ from viewalign.models.plus.branch import Branch
 from viewalign.models.plus.completion import Completion
 from viewalign.models.plus.evidence import Evidence
 from viewalign.models.plus.model import PlusModel
-from viewalign.models.plus.terms import Features, Similarities, Steps
+from viewalign.models.plus.terms import Features, Interaction, Similarities, Steps
 from viewalign.models.zones import Zones
 from viewalign.prediction.format1.fusion import Fusion
 from viewalign.prediction.format1.learners import HypergraphLearner, KernelLearner, LinearLearner
@@ -99,6 +99,7 @@ PARTS = {
     "additive_branch": Part(Branch, "modalities", "terms", "coefficients", "intercept"),
     "features": Part(Features, "columns", "relevance", "robust"),
     "steps": Part(Steps, "columns", "relevance", "knots", "sharpness"),
+    "interaction": Part(Interaction, "columns", "knots", "sharpness"),
     "similarities": Part(Similarities, "landmarks", "relevance", "block", "rates", "weights"),
     "platt_calibration": Part(Logistic, "slope", "intercept", "prior"),
     "softmax_calibration": Part(Softmax, "slope", "intercepts", "priors"),

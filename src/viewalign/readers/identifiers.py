@@ -8,13 +8,15 @@ from viewalign.core.errors import InputError, listing
 
 LEAST_MATCHED = 0.1  # as a share of the file's IDs or of the cohort, whichever is smaller
 NAME_PARTS = re.compile(r"[^_. /\\]+")
+WHOLE_NUMBER = re.compile(r"0*(\d+)(?:[.,]0+)?")
 BIDS_SUBJECT = re.compile(r"sub-[A-Za-z0-9]+")
 
 
 def loose_id(text: str) -> str:
     """A key for comparing IDs, which is the same for `0506`, `506`, `506.0` and `sub-0506`."""
     bare = text.casefold().removeprefix("sub-")
-    return re.sub(r"^0*(\d+)(?:[.,]0+)?$", r"\1", bare)
+    number = WHOLE_NUMBER.fullmatch(bare)
+    return number[1] if number else bare
 
 
 def match_ids(found: Sequence[str], subjects: Sequence[str], source: object) -> dict[str, str]:

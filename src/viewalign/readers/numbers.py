@@ -6,11 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from viewalign.core.progress import progress
 from viewalign.readers.table import Table, value_key
 
 LIMIT = re.compile(r"^(?:[<>]=?|[≤≥])\s*")
 PLAIN = re.compile(r"[0-9.eE+-]*")  # float() reads text of these characters just as NUMBER["."] does
 USUAL_GAPS = frozenset(["", "NA", "NaN", "nan"])
+ROWS_AT_ONCE = 1000  # a whole column of a long table would leave the processor's cache
 TRUTH = {"true": 1.0, "false": 0.0}
 # A number under each decimal mark; the other mark, a space or an apostrophe may group thousands.
 NUMBER = {
@@ -26,9 +28,12 @@ def read_numbers(table: Table, columns: Sequence[str]) -> tuple[pd.DataFrame, di
     cells = table.cells[list(columns)]
     values, is_plain = np.full(cells.shape, np.nan), np.zeros(cells.shape[1], dtype=bool)
     if table.source.decimal == "." or (table.source.decimal is None and table.delimiter != ";"):
-        for number, column in enumerate(cells.to_numpy().T):
-            if (plain := _plain_numbers(column.tolist())) is not None:
-                values[:, number], is_plain[number] = plain, True
+        texts, is_plain[:] = cells.to_numpy(), True
+        for start in progress(range(0, len(texts), ROWS_AT_ONCE), "thousand rows"):
+            rows = slice(start, start + ROWS_AT_ONCE)
+            for number in np.flatnonzero(is_plain):
+                plain = _plain_numbers(texts[rows, number].tolist())
+                values[rows, number], is_plain[number] = (np.nan, False) if plain is None else (plain, True)
     if any("," in text for text in pd.unique(cells.loc[:, ~is_plain].to_numpy().ravel())):
         is_plain[:] = False  # every column has a say in which mark is the decimal one
     values[np.isin(values, _missing_numbers(table))] = np.nan

@@ -19,6 +19,7 @@ from viewalign.readers.cells import name_key
 from viewalign.readers.formats.sheet import ValueLabels
 
 MISSING = ("", "na", "n/a", "nan", ".", "#n/a", "null", "<na>")
+WITH_ZERO_DECIMALS = re.compile(r"(-?\d+)[.,]0+")
 
 
 @dataclass(frozen=True)
@@ -99,9 +100,10 @@ class Table:
 
     def is_labelled(self, column: str) -> bool:
         """Whether every value of the column is a code that has a value label."""
+        if column not in self.value_labels:
+            return False
         codes = self.cells[column]
-        known = codes.isin(self.value_labels.get(column, {})) | codes.map(value_key).isin(self.missing_keys)
-        return column in self.value_labels and bool(known.all())
+        return bool((codes.isin(self.value_labels[column]) | codes.map(value_key).isin(self.missing_keys)).all())
 
     @property
     def missing_keys(self) -> set[str]:
@@ -122,4 +124,6 @@ class Table:
 
 def value_key(text: str) -> str:
     """The same for `AD`, `ad ` and `Ad`, and for `1` and `1.0`."""
-    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", " ".join(unicodedata.normalize("NFKC", text).casefold().split()))
+    key = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    whole = WITH_ZERO_DECIMALS.fullmatch(key)
+    return whole[1] if whole else key

@@ -84,11 +84,16 @@ def read_modality(name: str, source: TableModality, subjects: Subjects, reserved
     if empty.any():
         notes.append(Note(f"{name}: nobody has a value for {listing(values.columns[empty])}."))
     features = Features.from_frame(values.set_axis(ids).dropna(how="all"))
-    # Twice the limit, as one level may have several spellings.
-    few = [column for column in columns if table.cells[column].nunique() <= 2 * MOST_LEVELS_OF_A_CODE]
+    by_column = zip(columns, table.cells[columns].to_numpy().T, strict=True)
+    few = [column for column, texts in by_column if _has_few_levels(texts)]
     codes = _as_text(table, few).replace("", np.nan)
     codes = codes.loc[:, codes.nunique() <= MOST_LEVELS_OF_A_CODE]
     return ModalityTable(source, reserved, features, columns, codes, _as_text(table, who), notes)
+
+
+def _has_few_levels(texts: np.ndarray) -> bool:
+    """Twice the limit counts, as one level may have several spellings. The first rows settle most columns."""
+    return all(len(set(part)) <= 2 * MOST_LEVELS_OF_A_CODE for part in (texts[:100], texts))
 
 
 def _as_text(table: Table, columns: Sequence[str]) -> pd.DataFrame:

@@ -4,14 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import gen_batches
 
 from viewalign.core.survival import censoring_weights, status_at, still_followed
 from viewalign.core.target import TimeToEvent
 from viewalign.evaluation.intervals import UNDEFINED, Bounded, design_effect
 from viewalign.evaluation.scorers.auc import with_auc_interval
-
-ROWS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -45,21 +42,33 @@ class Pairs:
 
     def sums(self, scores: np.ndarray) -> np.ndarray:
         """3 x subjects: the weight of their pairs as the earlier one, as the later one, and of those rightly ranked."""
-        sums, leaders = np.zeros((3, len(scores))), np.flatnonzero(self.weight)
-        for batch in gen_batches(len(leaders), ROWS_AT_ONCE) if len(leaders) else ():
-            first = leaders[batch]
-            weights = self.weight[first, None] * (self.position[first, None] < self.position)
-            right = weights * (1 + np.sign(scores[first, None] - scores)) / 2
-            sums[0, first] = weights.sum(axis=1)
-            sums[1] += weights.sum(axis=0)
-            sums[2] += right.sum(axis=0)
-            sums[2, first] += right.sum(axis=1)
-        return sums
+        place, rank = (np.unique(each, return_inverse=True)[1] for each in (self.position, scores))
+        everyone = np.ones(len(scores))
+        before, above_before = _earlier_weights(place, rank, self.weight)
+        after, below_after = _earlier_weights(place.max(initial=0) - place, rank.max(initial=0) - rank, everyone)
+        return np.array([self.weight * after, before, self.weight * below_after + above_before])
 
     def concordance(self, scores: np.ndarray) -> float:
         """A tie counts a half. It is NaN if no pair counts."""
         earlier, _, right = self.sums(scores).sum(axis=1)
         return float(right / (2 * earlier or np.nan))
+
+
+def _earlier_weights(place: np.ndarray, rank: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each subject, the `weight` of all at an earlier `place`, and of those among them of a higher `rank`.
+
+    A tie in rank counts a half. Any two places first differ in one bit, so each bit in turn brings its own pairs.
+    """
+    earlier, higher = np.zeros((2, len(place)))
+    for bit in range(int(place.max(initial=0)).bit_length()):
+        is_later, start = (place >> bit) % 2 == 1, (place >> (bit + 1)) * len(place)
+        keys = start + rank
+        order = np.flatnonzero(~is_later)[np.argsort(keys[~is_later])]
+        wanted = [start[is_later], keys[is_later], keys[is_later] + 1, start[is_later] + len(place)]
+        first, below, through, last = np.append(0, np.cumsum(weight[order]))[np.searchsorted(keys[order], wanted)]
+        earlier[is_later] += last - first
+        higher[is_later] += last - (below + through) / 2
+    return earlier, higher
 
 
 def blockwise_concordance(

@@ -4,13 +4,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import linalg
 
-from viewalign.models.plus.candidates import Candidates, kernel_root
+from viewalign.models.plus.basis import Basis
+from viewalign.models.plus.candidates import Candidates
 from viewalign.models.plus.centres import landmarks
 from viewalign.models.plus.relevance import LEAST_CHANCE, relevance_from, standout_chances
-from viewalign.models.plus.ridge import Observations, ridge
-from viewalign.models.plus.terms import Components, Explainable, Features, Inputs, Term
+from viewalign.models.plus.interactions import find_interactions
+from viewalign.models.plus.observations import Observations
+from viewalign.models.plus.ridge import ridge
+from viewalign.models.plus.terms import Explainable, Features, Inputs, Term
 from viewalign.models.plus.variances import most_likely_variances
 
 MOST_FOR_VARIANCES = 600  # observations; all of them reach the final fit
@@ -84,28 +86,11 @@ def fit_branch(
     marks = landmarks(centres) if len(centres) else np.zeros((1, len(block)))
     candidates, variances, noise = _weighed_candidates(inputs, marks, block, observed, choices)
 
-    # In these features the Gaussian process is a ridge regression, whose penalty is the noise.
-    terms, spreads = list(candidates.terms), np.sqrt(variances[: len(candidates.terms)])
-    features = [spread * term.values(inputs) for term, spread in zip(terms, spreads, strict=True)]
-    if candidates.similarities:
-        terms.append(replace(candidates.similarities, weights=variances[len(spreads) :]))
-        root = kernel_root(terms[-1].values(Inputs(marks, marks)))
-        features.append(linalg.solve_triangular(root, terms[-1].values(inputs).T, lower=True).T)
-    X, ends = np.hstack(features), np.cumsum([part.shape[1] for part in features[:-1]])
-    del features  # for a wide table, each copy is a large part of the job's memory
-    centre = X.mean(axis=0)
-    X -= centre
-    fit = ridge(X, observed, noise)
-
-    by_term = np.split(scale * fit.slopes, ends)
-    coefficients = [spread * part for spread, part in zip(spreads, by_term, strict=False)]
-    if candidates.similarities:
-        coefficients.append(linalg.solve_triangular(root, by_term[-1], lower=True, trans="T"))
-    for number, term in enumerate(terms):
-        if isinstance(term, Components):  # an axis can be one unusual person's row
-            terms[number] = Features(term.columns, np.ones(len(term.columns)), robust=True)
-            coefficients[number] = term.axes @ coefficients[number]
-    branch = Branch(modalities.tolist(), terms, coefficients, -scale * centre @ fit.slopes)
+    interactions = find_interactions(inputs.ranks, observed) if "kernel" in choices.learners else []
+    basis = Basis.of(candidates, variances, interactions, inputs)
+    fit = ridge(lambda rows: basis.values(inputs.rows(rows)), basis.width, observed, noise)
+    terms, coefficients = basis.as_terms(scale * fit.slopes)
+    branch = Branch(modalities.tolist(), terms, coefficients, scale * fit.intercept)
     return BranchFit(branch, scale * fit.left_out, scale**2 * fit.variance)
 
 
@@ -114,7 +99,7 @@ def _weighed_candidates(
 ) -> tuple[Candidates, np.ndarray, float]:
     """The candidates, what multiplies each one's kernel, and the noise."""
     rows, sample = observed.thinned(MOST_FOR_VARIANCES)
-    sampled = inputs.part(rows, np.arange(len(block)))
+    sampled = inputs.rows(rows)
     relevance = inputs.ranks.any(axis=0).astype(float)  # a constant feature is 0 throughout
     candidates = Candidates.of(sampled, marks, block, relevance, choices.learners)
     variances, noise, precision = _variances(candidates, sampled, sample)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg
 
+from viewalign.core.arrays import part_of
 from viewalign.models.plus.completion import leading_axes
 from viewalign.models.plus.terms import Components, Features, Hyperedges, Inputs, Similarities, Steps, Term
 from viewalign.models.plus.variances import Prior
@@ -102,7 +103,7 @@ def kernel_root(among: np.ndarray) -> np.ndarray:
 def _terms(
     inputs: Inputs, columns: np.ndarray, relevance: np.ndarray, learners: Collection[str], is_joint: bool
 ) -> Iterator[tuple[str, Term]]:
-    ranks = inputs.ranks[:, columns]
+    ranks = part_of(inputs.ranks, columns=columns)
     if "linear" in learners:
         axes, spreads = leading_axes((ranks - ranks.mean(axis=0)) * relevance, MOST_AXES)
         yield "axes", Components(columns, relevance[:, None] * axes * spreads)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from viewalign.core.disclosure import FEWEST_SHOWN
 from viewalign.models.gaps import availability
-from viewalign.models.plus.ridge import evenly_spaced
+from viewalign.models.plus.observations import evenly_spaced
 
 MOST_LANDMARKS = 800
 # A centre's partners, as the share of the list by which they lie ahead, and their weight in the sum.

@@ -10,7 +10,7 @@ from scipy.optimize import nnls
 from viewalign.core.disclosure import FEWEST_SHOWN
 from viewalign.core.response import class_contrasts
 from viewalign.core.target import Classes, Target, TwoClasses
-from viewalign.models.plus.ridge import Observations
+from viewalign.models.plus.observations import Observations
 from viewalign.models.plus.training_set import TrainingSet
 from viewalign.preprocessing.confounding import without_effects
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from viewalign.core.arrays import row_batches
 from viewalign.core.prediction import Prediction, Z
 from viewalign.models.calibration import Line, Link
 from viewalign.models.gaps import availability
@@ -16,7 +17,6 @@ from viewalign.models.zones import Zones
 from viewalign.preprocessing.ranks import Ranks
 from viewalign.preprocessing.scaling import Scaling
 
-CELLS_PER_BATCH = 5_000_000  # explaining them takes a dozen arrays of that size
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,8 @@ class PlusModel:
     def prediction(self, X: np.ndarray) -> Prediction:
         """The calibrated prediction for each row of `X`."""
         used = self.used(X)
-        found = self.link.prediction(self._blend(self._inputs(X, used), used) @ self.mixing, used)
+        blended = [self._blend(self._inputs(X[rows], used[rows]), used[rows]) for rows in row_batches(*X.shape)]
+        found = self.link.prediction(np.vstack(blended) @ self.mixing, used)
         if isinstance(self.link, Line):
             assert found.interval is not None
             # The link has no way to know the worth of a modality that no training subject lacked.
@@ -91,8 +92,7 @@ class PlusModel:
         `contrast` is subjects x the link's columns, and weighs them into the one score that is explained. What a
         completed modality does counts for the values that it was completed from.
         """
-        batches = np.array_split(np.arange(len(X)), 1 + X.size // CELLS_PER_BATCH)
-        return np.vstack([self._contributions(X[rows], contrast[rows]) for rows in batches])
+        return np.vstack([self._contributions(X[rows], contrast[rows]) for rows in row_batches(*X.shape)])
 
     def _contributions(self, X: np.ndarray, contrast: np.ndarray) -> np.ndarray:
         used, direction = self.used(X), self.link.slope * contrast @ self.mixing.T
@@ -112,12 +112,16 @@ class PlusModel:
 
     def baseline(self, used: np.ndarray, contrast: np.ndarray) -> np.ndarray:
         """Where `contributions` start from, for subjects with the modalities that are `used`."""
-        average = np.zeros((len(used), len(self.modality)))
-        scores = self.link.prediction(self._blend(Inputs(average, average), used) @ self.mixing, used).scores
+        patterns, pattern = np.unique(used, axis=0, return_inverse=True)
+        average = np.zeros((len(patterns), len(self.modality)))
+        blended = self._blend(Inputs(average, average), patterns)[pattern.ravel()]
+        scores = self.link.prediction(blended @ self.mixing, used).scores
         return np.sum(scores.reshape(contrast.shape) * contrast, axis=1)
 
     def _inputs(self, X: np.ndarray, used: np.ndarray) -> Inputs:
-        return completed_inputs(X, used, self.modality, self.ranks, self.scaling, self.completion)
+        """A blank cell counts as average, and a value beyond the training range as the nearest one within it."""
+        z_scores = self.scaling.filled(self.ranks.clipped(X))
+        return self.completion.inputs(self.ranks.apply(X), z_scores, used, self.modality)
 
     def _blend(self, inputs: Inputs, used: np.ndarray) -> np.ndarray:
         own = np.zeros((len(used), len(self.mixing)))
@@ -131,14 +135,6 @@ class PlusModel:
 
     def _score(self, branch: Branch, inputs: Inputs, rows: np.ndarray) -> np.ndarray:
         return branch.score(inputs.part(rows, np.isin(self.modality, branch.modalities)))
-
-
-def completed_inputs(
-    X: np.ndarray, has: np.ndarray, modality: np.ndarray, ranks: Ranks, scaling: Scaling, completion: Completion
-) -> Inputs:
-    """A blank cell counts as average, and a value beyond the training range as the nearest one within it."""
-    completed = completion.apply(ranks.apply(X), has, modality)
-    return Inputs(completed, np.where(has[:, modality], scaling.filled(ranks.clipped(X)), completed))
 
 
 def averaged(total: np.ndarray, has: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
+from viewalign.core.arrays import part_of
 from viewalign.core.disclosure import is_small
 from viewalign.core.response import class_contrasts
 from viewalign.core.target import Classes, Numeric, Target, TwoClasses
@@ -14,8 +15,8 @@ from viewalign.models.plus.branch import BranchFit, Choices, fit_branch
 from viewalign.models.plus.centres import group_centres
 from viewalign.models.plus.completion import Completion
 from viewalign.models.plus.evidence import Evidence
-from viewalign.models.plus.model import PlusModel, averaged, completed_inputs
-from viewalign.models.plus.ridge import Observations
+from viewalign.models.plus.model import PlusModel, averaged
+from viewalign.models.plus.observations import Observations
 from viewalign.models.plus.training_set import Design, TrainingSet
 from viewalign.models.zones import Zones
 from viewalign.preprocessing.confounding import without_effects
@@ -37,7 +38,7 @@ def fit_plus(X: np.ndarray, target: Target, layout: Layout, design: Design, choi
     has = has & np.array([observed is not None for observed in by_modality])
     completion, centres, centre_has = _completion_and_centres(data, has)
     scaling = Scaling.fit(data.ranks.clipped(data.X))
-    inputs = completed_inputs(data.X, has, modality, data.ranks, scaling, completion)
+    inputs = completion.inputs(data.scaled, scaling.filled(data.ranks.clipped(data.X)), has, modality)
 
     def fit(numbers: np.ndarray, observed: Observations) -> BranchFit:
         rows, columns = has[:, numbers].any(axis=1), np.isin(modality, numbers)
@@ -90,7 +91,7 @@ def _completion_and_centres(data: TrainingSet, has: np.ndarray) -> tuple[Complet
     for first, second in combinations(has.T, 2):
         if is_small(data.people[first & second]):  # how the two go together would describe these few
             kept &= ~(first & second)
-    completion = Completion.fit(data.scaled[kept], has[kept], data.modality, centres)
+    completion = Completion.fit(part_of(data.scaled, kept), has[kept], data.modality, centres)
     return completion, completion.apply(centres, centre_has, data.modality), centre_has
 
 

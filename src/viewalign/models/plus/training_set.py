@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from viewalign.core.arrays import part_of
 from viewalign.core.disclosure import FEWEST_SHOWN, is_small
 from viewalign.core.response import response
 from viewalign.core.target import CATEGORICAL, Target
 from viewalign.models.gaps import availability
 from viewalign.models.plus.effects import gap_effects, telltale_columns
-from viewalign.models.plus.ridge import Observations
+from viewalign.models.plus.observations import Observations
 from viewalign.preprocessing.bands import one_row_each
 from viewalign.preprocessing.confounding import confounder_basis, orthonormal, without_effects
 from viewalign.preprocessing.ranks import Ranks
@@ -86,7 +87,7 @@ class TrainingSet:
         if len(np.unique(self.units[rows])) < FEWEST_SHOWN or not self.target.rows(rows).varies:
             return None
         y = self.y[rows] - self.y[rows].mean(axis=0)
-        gaps = gap_effects(self.X[np.ix_(rows, columns)], y, self.modality[columns])
+        gaps = gap_effects(part_of(self.X, rows, columns), y, self.modality[columns])
         # Gaps are left free, as real disease may go along with them. Confounders are not: their fit is drawn to 0.
         y = without_effects(y, orthonormal(np.hstack([gaps, self.confounders[rows]])))
         return Observations.of(y, gaps, self.units[rows], self.parts[rows]) if np.sum(y**2) > LEAST_CONTRAST else None

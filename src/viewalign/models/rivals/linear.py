@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy.optimize import minimize
 from sklearn import linear_model
 
@@ -24,8 +25,8 @@ class Linear:
 
     def scores(self, Z: np.ndarray) -> np.ndarray:
         """Each distinct row of `Z` is scored once, so that equal rows tie to the last bit."""
-        distinct, position = np.unique(Z, axis=0, return_inverse=True)
-        return (distinct @ self.slopes + self.intercept)[position.ravel()]
+        position = pd.factorize(np.array([(row + 0.0).tobytes() for row in Z], dtype=object))[0]
+        return (Z[np.unique(position, return_index=True)[1]] @ self.slopes + self.intercept)[position]
 
 
 class Ridge(Method):
