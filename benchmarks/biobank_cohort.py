@@ -38,7 +38,9 @@ def simulate_biobank(subjects, signal="mixed", seed=0):
     loadings = design.normal(size=(FACTORS, FEATURES)) * np.sqrt(0.5 / FACTORS)
     Z = rng.normal(size=(subjects, FACTORS)) @ loadings + np.sqrt(0.5) * rng.normal(size=(subjects, FEATURES))
     parts = parts_of_log_odds(Z, design)
-    log_odds = sum(size * (parts[name] - parts[name].mean()) / parts[name].std() for name, size in SIGNALS[signal].items())
+    log_odds = sum(
+        size * (parts[name] - parts[name].mean()) / parts[name].std() for name, size in SIGNALS[signal].items()
+    )
     ids = pd.Index([f"P{number:06}" for number in range(subjects)], name="subject_id")
     y = pd.Series(rng.random(subjects) < expit(log_odds - 1.5), ids)
 

@@ -20,6 +20,9 @@ class Usage:
     largest_gb: float = 0.0  # of one process
     together_gb: float = 0.0  # of all at one moment, sampled ten times a second; shared pages count once
 
+    def __str__(self):
+        return f"{self.seconds:.1f} CPU s, {self.largest_gb:.2f} GB in one process and {self.together_gb:.2f} GB in all"
+
 
 def watch_memory(usage, ended):
     while not ended.wait(0.1):

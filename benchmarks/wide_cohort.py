@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from processes import VIEWALIGN, measured
+from requests_and_use import compare_with_use
 
 SUBJECTS = 500
 CONFIG = """
@@ -42,4 +43,6 @@ for features in map(int, sys.argv[1:] or [5_000, 50_000]):
         write_study(Path(name), features)
         for work, command in COMMANDS.items():
             usage = measured([*VIEWALIGN, *command], Path(name))
-            print(f"{features:7} features, {work:8} {usage.seconds:6.1f} CPU s, {usage.largest_gb:.2f} GB", flush=True)
+            print(f"{features:7} features, {work:8} {usage}", flush=True)
+            if work == "run":
+                compare_with_use(Path(name) / "config.yaml", usage)

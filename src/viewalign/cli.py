@@ -54,16 +54,20 @@ def init(folder: Path) -> None:
 @main.command()
 @click.argument("config", type=FILE)
 def check(config: Path) -> None:
-    """Validate every input, and count the subjects per class, pattern and view."""
-    from viewalign.imaging.gather import failed_scans
+    """Validate every input, count the subjects per class, pattern and view, and estimate the cost."""
+    from viewalign.core.progress import show_progress
     from viewalign.orchestration.config_file import make_plan
-    from viewalign.plan.images import MEND_OR_EXCLUDE
+    from viewalign.orchestration.estimate import estimate_text
     from viewalign.plan.overview import describe
 
+    show_progress()
     plan = make_plan(config)
     if plan.file_faults:
+        from viewalign.imaging.gather import failed_scans
+        from viewalign.plan.images import MEND_OR_EXCLUDE
+
         raise failed_scans(plan.file_faults, MEND_OR_EXCLUDE)
-    click.echo(describe(plan))
+    click.echo(f"{describe(plan)}\n\n{estimate_text(plan)}")
 
 
 @main.command(context_settings=PASSES_OPTIONS_ON | {"allow_interspersed_args": False})

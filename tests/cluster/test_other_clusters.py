@@ -84,13 +84,13 @@ def test_a_job_that_is_killed_for_time_gets_more_within_the_limit(submit):
     )
     done, (killed, again) = submit(
         "--partition=compute",
-        "--time-limit=15m",
+        "--time-limit=6m",
         "--default-resources",
         "slurm_account=my_lab",
         first_attempt=shorten,
     )
-    assert done.returncode == 0 and "with TIMEOUT, at runtime=11" in done.stdout, done.stdout
-    assert (killed["JobState"], again["TimeLimit"], again["Account"]) == ("TIMEOUT", "15", "my_lab")
+    assert done.returncode == 0 and "with TIMEOUT, at runtime=4" in done.stdout, done.stdout
+    assert (killed["JobState"], again["TimeLimit"], again["Account"]) == ("TIMEOUT", "6", "my_lab")
 
 
 def test_a_job_that_is_killed_for_memory_gets_more_and_one_that_slurm_forgets_ends_the_wait(submit):
@@ -101,8 +101,9 @@ def test_a_job_that_is_killed_for_memory_gets_more_and_one_that_slurm_forgets_en
         "MinJobAge=2",
         first_attempt="held = b'1' * 1_200_000_000; time.sleep(200)",
     )
-    assert done.returncode == 0 and "with OUT_OF_MEMORY, at mem_mb=901" in done.stdout, done.stdout
-    assert "mem=901M" in killed["Tres"] and "mem=1802M" in again["Tres"]
+    asked = re.search(r"with OUT_OF_MEMORY, at mem_mb=(\d+)", done.stdout)
+    assert done.returncode == 0 and asked, done.stdout
+    assert f"mem={asked[1]}M" in killed["Tres"] and f"mem={2 * int(asked[1])}M" in again["Tres"]
 
 
 def test_a_job_that_fails_by_itself_is_not_submitted_again(submit):

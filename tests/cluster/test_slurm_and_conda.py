@@ -11,6 +11,7 @@ import pytest
 import yaml
 
 from support import SLURM_SANDBOX, edit_config, read_tsv, run_workflow, shown_commands, viewalign, write_study
+from viewalign.models.registry import METHODS
 from viewalign.orchestration.paths import WORKFLOW
 from viewalign.simulate.heads import pet_of, scanned, template_head
 
@@ -75,8 +76,8 @@ def test_each_environment_has_all_that_its_scripts_import(folder):
     needs["viewalign"] = [
         line.split()[1] for text in scripts for line in text.splitlines() if line.startswith("from viewalign")
     ]
+    needs["viewalign"] += [f"viewalign.models.{entry.home.rpartition('.')[0]}" for entry in METHODS.values()]
     needs["viewalign"] += [
-        "viewalign.models.registry",
         "viewalign.models.own",
         "openpyxl",
         "pyreadstat",

@@ -17,7 +17,7 @@ def load(folder, text):
 
 def test_defaults_are_the_papers_and_paths_start_from_the_config(tmp_path):
     config = load(tmp_path, MINIMAL)
-    assert (config.evaluation.folds, config.evaluation.repeats, config.evaluation.inner_folds) == (10, 10, 10)
+    assert (config.evaluation.folds, config.evaluation.repeats, config.evaluation.inner_folds) == (10, None, 5)
     assert config.hypergraph.betas == [1e-3, 1e-2, 1e-1, 1]
     assert (config.results, config.subjects.table) == (tmp_path / "results", tmp_path / "subjects.csv")
 

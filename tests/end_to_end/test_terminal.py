@@ -31,8 +31,11 @@ def test_a_run_says_what_it_found_and_the_answer_and_a_rerun_says_it_again(study
     assert answer in output and "7 of 7 steps done." in lines and len(lines) < 15
     assert lines[-1] == f"Report: {study.parent / 'results/report.html'}"
     assert "localrule evaluate" in (study.parent / "results/logs/snakemake.log").read_text()
+    log = (study.parent / "results/logs/snakemake.log").read_text()
     again = viewalign("run", study, cwd=study.parent).stdout
-    assert "Nothing to be done" in again and answer in again
+    assert "Nothing to be done" in again and answer in again and again.splitlines()[:2] == lines[:2]
+    assert (study.parent / "results/logs/snakemake.log").read_text() == log  # it was not even started
+    assert answer in viewalign("run", study, "--verbose", cwd=study.parent).stdout
 
 
 def with_broken_method(study, fault):

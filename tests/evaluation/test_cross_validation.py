@@ -14,7 +14,7 @@ from viewalign.models.registry import METHODS
 ONE = {"all": slice(None)}
 
 
-@pytest.mark.parametrize("name", [name for name in METHODS if "two_classes" in METHODS[name].estimator.serves])
+@pytest.mark.parametrize("name", [name for name in METHODS if "two_classes" in METHODS[name].serves])
 def test_flipping_a_held_out_folds_labels_leaves_its_scores_identical(name):
     X, y = incomplete_cohort(120)
     folds = draw_folds(y, 3, [0])

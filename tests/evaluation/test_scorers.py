@@ -15,6 +15,7 @@ from viewalign.core.prediction import Prediction
 from viewalign.core.target import TimeToEvent
 from viewalign.evaluation.scorers import scorer_for
 from viewalign.evaluation.scorers.base import Scored
+from viewalign.evaluation.scorers.concordance import Pairs
 
 EXTERNAL = Scored(trained=0)
 
@@ -152,3 +153,12 @@ def test_a_fixed_models_intervals_are_about_as_wide_as_its_figures_vary(kind):
     spread = pd.DataFrame(map(scorer.measure, studies)).std()
     found = sum(scorer.estimates(rows, EXTERNAL) for rows in studies[:8]) / 8
     assert ((found.high - found.low) / (2 * 1.96 * spread)).between(0.85, 1.45).all()
+
+
+def test_each_subjects_part_in_the_concordance_is_that_of_counting_every_pair():
+    rng = np.random.default_rng(0)
+    position, scores, weight = rng.integers(23, size=90), rng.integers(9, size=90), rng.choice([0, 1, 2.5], 90)
+    pairs = weight[:, None] * (position[:, None] < position)
+    right = pairs * (1 + np.sign(scores[:, None] - scores)) / 2
+    expected = [pairs.sum(axis=1), pairs.sum(axis=0), right.sum(axis=0) + right.sum(axis=1)]
+    np.testing.assert_allclose(Pairs(position, weight).sums(scores), expected, atol=1e-9)

@@ -103,7 +103,8 @@ def test_methods_are_compared_on_the_subjects_that_they_share():
     table = predictions()
     partial = table[(table.method == "a") & (table.subject_id % 4 < 2)].assign(method="part")
     row = compare(pd.concat([table, partial], ignore_index=True), SCORER, "a", ["part"]).iloc[0]
-    assert (row.subjects, row["AUC difference"], row.p, row["McNemar p"]) == (50, 0, 1, 1)
+    assert (row.subjects, row["AUC difference"], row["McNemar p"]) == (50, 0, 1)
+    assert row[["low", "high", "p"]].isna().all()  # the same difference in every fold gives no interval
 
 
 def test_a_person_who_is_listed_three_times_counts_once():

@@ -8,6 +8,7 @@ from support import MODALITIES, as_cohort, graded_cohort, target_of
 from viewalign import VAHL
 from viewalign.core.target import Classes, TimeToEvent, TwoClasses
 from viewalign.models.base import Trial
+from viewalign.models.rivals.elastic_net import elastic_net_logistic
 from viewalign.models.rivals.linear import Cox, Ridge, plain_linear
 
 X, COLUMNS = graded_cohort()
@@ -42,3 +43,16 @@ def test_vahl_takes_each_class_against_the_rest():
     together, *apart = VAHL(MODALITIES).run_trials(X, trials, {})
     for point in range(2):
         np.testing.assert_allclose(together[point].scores.T, [each[point].scores for each in apart], atol=1e-9)
+
+
+@pytest.mark.parametrize(("n_classes", "width"), [(2, 500), (3, 8)])
+def test_the_elastic_net_finds_what_saga_does_in_the_end(n_classes, width):
+    rng = np.random.default_rng(0)
+    y, weights = rng.integers(n_classes, size=40), rng.uniform(0.5, 2, 40)
+    Z = rng.normal(size=(40, width)) + y[:, None] * (np.arange(width) < 3)
+    slopes, intercepts = elastic_net_logistic(Z, np.eye(n_classes)[y], weights, 0.5, 0.3)
+    saga = LogisticRegression(C=0.5, l1_ratio=0.3, solver="saga", tol=1e-6, max_iter=50_000, random_state=0)
+    saga.fit(Z, y, weights)
+    np.testing.assert_allclose(slopes.T, saga.coef_, atol=2e-3)
+    np.testing.assert_allclose(intercepts, saga.intercept_, atol=2e-3)
+    assert (slopes == 0).any()

@@ -20,7 +20,7 @@ from viewalign import (
     ZeroImputedSVM,
 )
 from viewalign.models.layout import Layout
-from viewalign.models.rivals.complete import simplex_grid
+from viewalign.models.registry import simplex_grid
 from viewalign.models.rivals.group_lasso import joint_fit, view_subtasks
 from viewalign.models.rivals.imputers import LowRankImputer, RegularisedEMImputer
 from viewalign.models.rivals.isfs import bilevel_fit

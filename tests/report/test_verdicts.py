@@ -25,6 +25,7 @@ def task():
         (UP, DOWN, "improved the AUC and Brier score,"),
         (OPEN, DOWN, "improved the Brier score, but was not shown to improve the AUC,"),
         (OPEN, UP, "worsened the Brier score,"),
+        (UP, UP, "improved the AUC, but worsened the Brier score,"),
         (DOWN, OPEN, "worsened the AUC,"),
         (NONE, OPEN, "was not shown to help,"),
     ],

@@ -21,7 +21,7 @@ from viewalign.evaluation.experiment import MethodExperiment
 from viewalign.evaluation.permutation import shuffled
 from viewalign.models.registry import METHODS
 
-SERVED = [(name, kind) for kind in NEW_KINDS for name, entry in METHODS.items() if kind in entry.estimator.serves]
+SERVED = [(name, kind) for kind in NEW_KINDS for name, entry in METHODS.items() if kind in entry.serves]
 LINEAR = {"classes": "logistic", "numeric": "ridge", "time_to_event": "cox"}
 GRIDS = {"logistic": {"C": [0.1], "l1_ratio": [0]}, "boosting": {"max_depth": [2], "max_iter": [20]}}
 

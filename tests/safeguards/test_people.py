@@ -7,7 +7,8 @@ import pytest
 from null_designs import DESIGNS, PERSON
 from support import main_auc, quick_study, study_frames
 from viewalign import InputError
-from viewalign.evaluation.repeats import identical_rows, look_like_repeats
+from viewalign.evaluation.identical import identical_rows
+from viewalign.evaluation.repeats import look_like_repeats
 
 KNN = {"name": "nearest", "estimator": "sklearn.neighbors.KNeighborsClassifier", "params": {"n_neighbors": 2}}
 

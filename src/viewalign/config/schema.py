@@ -1,5 +1,6 @@
 """Every config key, and the one source of their defaults."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -40,9 +41,9 @@ class Evaluation(Section):
 
     folds: int = Field(default=10, ge=2)
     """Outer folds, which measure performance."""
-    repeats: int = Field(default=10, ge=1, le=1000)
-    """How many times the outer folds are drawn."""
-    inner_folds: int = Field(default=10, ge=2)
+    repeats: int | None = Field(default=None, ge=1, le=1000)
+    """How many times the outer folds are drawn. By default 5, or once for a task of over 5,000 people."""
+    inner_folds: int = Field(default=5, ge=2)
     """Folds of each training set, which choose a method's settings."""
     splits: TableLocation | None = None
     """A table of subject_id, repeat and fold that replaces `folds` and `repeats`."""
@@ -137,6 +138,11 @@ class Config(Section):
         """The part of `baseline` that is not modalities."""
         return [name for name in self.baseline if name not in self.modalities]
 
+    @property
+    def input_paths(self) -> list[Path]:
+        """Every file, folder or pattern that it names, but for the results folder."""
+        return list(_paths(self.model_dump(exclude={"results"})))
+
     _inherit = model_validator(mode="before")(with_inherited_settings)
 
     @field_validator("modalities", "tasks")
@@ -168,3 +174,13 @@ class Config(Section):
             if "+" in name:
                 raise ValueError(f"the modality name {name!r} has a '+', which joins names in a view. Rename it.")
         return self
+
+
+def _paths(settings: Any) -> Iterator[Path]:
+    if isinstance(settings, Path):
+        yield settings
+    elif isinstance(settings, dict):
+        for value in settings.values():
+            yield from _paths(value)
+    elif isinstance(settings, tuple):
+        yield from (part for part in settings if isinstance(part, Path))

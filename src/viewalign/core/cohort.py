@@ -50,7 +50,9 @@ class Cohort:
     def rows(self, kept: np.ndarray) -> "Cohort":
         """The subjects that `kept` picks, by row numbers or as a mask."""
         arrays = {name: getattr(self, name)[kept] for name in BY_SUBJECT if getattr(self, name) is not None}
-        return replace(self, modalities={name: part_of(values, kept) for name, values in self.modalities.items()}, **arrays)
+        return replace(
+            self, modalities={name: part_of(values, kept) for name, values in self.modalities.items()}, **arrays
+        )
 
     def reference_subjects(self, reference: np.ndarray) -> "Cohort":
         """Those that the mask `reference` picks, and then the outsiders; but none of a group that is not here."""

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from viewalign.core.target import Target
 
@@ -21,14 +20,25 @@ def draw_folds(strata: np.ndarray, n_folds: int, seed: Sequence[int], groups: np
     """
     state = int(np.random.SeedSequence(list(seed)).generate_state(1)[0])
     if groups is None:
-        parts = StratifiedKFold(n_folds, shuffle=True, random_state=state).split(strata, strata)
-    elif len(np.unique(groups)) <= n_folds:
+        return _dealt_folds(strata, n_folds, np.random.RandomState(state))
+    if len(np.unique(groups)) <= n_folds:
         return np.unique(groups, return_inverse=True)[1] + 1
-    else:
-        parts = StratifiedGroupKFold(n_folds, shuffle=True, random_state=state).split(strata, strata, groups)
+    from sklearn.model_selection import StratifiedGroupKFold  # importing takes longer than all the rest of a plan
+
+    parts = StratifiedGroupKFold(n_folds, shuffle=True, random_state=state).split(strata, strata, groups)
     folds = np.zeros(len(strata), dtype=int)
     for number, (_, held_out) in enumerate(parts, 1):
         folds[held_out] = number
+    return folds
+
+
+def _dealt_folds(strata: np.ndarray, n_folds: int, random: np.random.RandomState) -> np.ndarray:
+    """Places are dealt to one stratum after another, and shuffled within each. scikit-learn draws the same folds."""
+    folds, dealt = np.zeros(len(strata), dtype=int), 0
+    for stratum in dict.fromkeys(strata.tolist()):
+        members = np.flatnonzero(strata == stratum)
+        folds[members] = 1 + random.permutation(np.sort(np.arange(dealt, dealt + len(members)) % n_folds))
+        dealt += len(members)
     return folds
 
 

@@ -1,10 +1,12 @@
-"""Refusing a file that is too large before it is in memory, however small it is on disk."""
+"""The size limits, and refusing a file that is too large before it is in memory, however small it is on disk."""
 
 import zipfile
 from pathlib import Path
 
 from viewalign.core.errors import InputError
 
+MOST_SUBJECTS = 150_000  # in a task
+MOST_SUBJECTS_IN_PAIRS = 10_000  # for a method whose work grows faster than their number
 MOST_VALUES = 30_000_000  # in a cohort's features
 MOST_CELLS = 32_000_000  # in one table, which also has IDs and other columns
 MOST_BYTES = 2_000_000_000

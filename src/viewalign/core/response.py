@@ -1,7 +1,7 @@
 """Any outcome as numbers that least squares can be fitted to."""
 
 import numpy as np
-from scipy.linalg import helmert
+import scipy  # loads a subpackage on its first use, and a plan needs none
 
 from viewalign.core.survival import expected_events
 from viewalign.core.target import Classes, Target, TimeToEvent
@@ -24,4 +24,4 @@ def response(target: Target) -> np.ndarray:
 
 def class_contrasts(count: int) -> np.ndarray:
     """Classes x (classes - 1): orthonormal columns that each sum to 0."""
-    return helmert(count).T
+    return scipy.linalg.helmert(count).T

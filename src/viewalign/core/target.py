@@ -5,7 +5,6 @@ from dataclasses import dataclass, fields, replace
 from typing import ClassVar, Self
 
 import numpy as np
-from scipy.stats import rankdata
 
 MOST_BANDS, SUBJECTS_PER_BAND = 5, 40  # for stratifying a measurement
 
@@ -122,7 +121,7 @@ class Numeric(Target):
     def strata(self) -> np.ndarray:
         """Bands of equal size, from the lowest values to the highest."""
         bands = int(np.clip(len(self) // SUBJECTS_PER_BAND, 1, MOST_BANDS))
-        return (rankdata(self.values, "ordinal").astype(int) - 1) * bands // max(len(self), 1)
+        return np.argsort(np.argsort(self.values, kind="stable")) * bands // max(len(self), 1)
 
     @property
     def classes(self) -> dict[str, np.ndarray]:

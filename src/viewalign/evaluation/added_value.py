@@ -3,40 +3,22 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
 from viewalign.core.cohort import Cohort
 from viewalign.core.features import Features
 from viewalign.core.folds import Split
 from viewalign.core.target import Target
+from viewalign.evaluation.contrasts import Contrast
 from viewalign.evaluation.cross_validation import cross_validate
 from viewalign.evaluation.experiment import MethodExperiment
-from viewalign.evaluation.intervals import EDGE
 from viewalign.evaluation.results import Refits
 from viewalign.evaluation.scorers import scorer_for
 from viewalign.evaluation.statistics import corrected_test, folds_per_repeat
 from viewalign.evaluation.tables import fold_rows, keyed
 from viewalign.models.base import Method
 
-COVARIATES = "+covariates"  # as an input beside the modalities, none of whose names has a plus
 KEYS = ["added", "over", "subjects", "complete", "metric"]
-
-
-@dataclass(frozen=True)
-class Contrast:
-    """Some inputs that are `added` to a `base`.
-
-    Attributes
-    ----------
-    judged : a mask of the subjects who have both, and on whom the two models are compared.
-    labels : what the report calls the two, how many people those subjects are, and whether each has every input.
-    """
-
-    added: Sequence[str]
-    base: Sequence[str]
-    judged: np.ndarray
-    labels: tuple[str, str, int, bool]
 
 
 @dataclass(frozen=True)
@@ -66,10 +48,7 @@ class RefitJob:
         parts = []
         for contrast in self.contrasts:
             sides = {}
-            for side, inputs in (
-                ("without", frozenset(contrast.base)),
-                ("with", frozenset([*contrast.base, *contrast.added])),
-            ):
+            for side, inputs in contrast.sides.items():
                 if inputs not in fits:
                     fits[inputs] = self._predictions(_with_only(cohort, inputs))
                 sides[side] = self._by_fold(fits[inputs][contrast.judged])
@@ -104,6 +83,4 @@ def added_value(refits: Sequence[Refits]) -> pd.DataFrame | None:
 def _differences(by_fold: pd.DataFrame) -> Iterator[tuple]:
     for keys, folds in by_fold.groupby(KEYS, sort=False):
         test = corrected_test((folds["with"] - folds.without).to_numpy(), folds_per_repeat(folds))
-        # The same difference in every fold, as at a ceiling, says nothing of how sure it is.
-        doubt = (test.low, test.high, test.p) if test.high - test.low > EDGE else (np.nan, np.nan, np.nan)
-        yield *keys, folds.without.mean(), folds["with"].mean(), test.mean, *doubt
+        yield *keys, folds.without.mean(), folds["with"].mean(), test.mean, test.low, test.high, test.p

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import stats
 from scipy.optimize import brentq
 
@@ -48,24 +49,29 @@ def auc_variance(truth: float, cases: float, controls: float, pairs: float) -> f
     return of_a_subject * (1 / cases + 1 / controls) + (spread - 2 * of_a_subject) / pairs
 
 
-def effective_size(rows: pd.DataFrame, values: pd.Series, weights: pd.Series | None = None) -> float:
+def effective_size(rows: pd.DataFrame, values: ArrayLike, weights: ArrayLike | None = None) -> float:
     """How many independent subjects a weighted mean of `values` over these `rows` is worth.
 
     All of a person's rows count as one observation (Kish). If there are many groups, and the values go together within
     them, the size is divided by that design effect.
     """
-    shares = pd.Series(1.0, rows.index) if weights is None else weights
+    values, shares = np.asarray(values), np.ones(len(rows)) if weights is None else np.asarray(weights)
     shares = shares / shares.sum()
-    size = 1 / np.sum(shares.groupby(rows.person).sum() ** 2)
-    return size / design_effect(rows, shares * (values - (shares * values).sum()))
+    size = 1 / np.sum(sums_by(rows.person, shares) ** 2)
+    return size / design_effect(rows, shares * (values - np.sum(shares * values)))
 
 
-def design_effect(rows: pd.DataFrame, errors: pd.Series) -> float:
+def sums_by(units: pd.Series, values: ArrayLike) -> np.ndarray:
+    """The sum of the `values` for each of the `units`. A study needs thousands, and a `groupby` is slow to set up."""
+    return np.bincount(pd.factorize(units.to_numpy())[0], np.asarray(values))
+
+
+def design_effect(rows: pd.DataFrame, errors: ArrayLike) -> float:
     """How much more the sum of the rows' `errors` varies for their going together within groups; at least 1."""
     if "group" not in rows or rows.group.nunique() < FEWEST_GROUPS:
         return 1.0
     n_groups = rows.group.nunique()
-    by_person, by_group = (np.sum(errors.groupby(units).sum() ** 2) for units in (rows.person, rows.group))
+    by_person, by_group = (np.sum(sums_by(units, errors) ** 2) for units in (rows.person, rows.group))
     return max(by_group * n_groups / (n_groups - 1) / by_person, 1.0) if by_person > 1e-20 else 1.0
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import stats
 
 from viewalign.core.prediction import LEVEL
+from viewalign.evaluation.intervals import EDGE
 
 
 @dataclass(frozen=True)
@@ -23,13 +24,13 @@ class Estimate:
 def corrected_test(by_fold: np.ndarray, n_folds: float) -> Estimate:
     """Nadeau and Bengio's (2003) t-test of one value a fold, for `n_folds` a repeat. NaN values are left out."""
     values = by_fold[~np.isnan(by_fold)]
-    if len(values) < 2 or n_folds < 2:
+    # The same value in every fold, as at a ceiling, says nothing of how sure it is.
+    if len(values) < 2 or n_folds < 2 or np.ptp(values) <= EDGE:
         return Estimate(values.mean() if len(values) else np.nan, np.nan, np.nan, np.nan)
     mean, t = values.mean(), stats.t(len(values) - 1)
     error = np.sqrt((1 / len(values) + 1 / (n_folds - 1)) * np.var(values, ddof=1))
     margin = t.ppf((1 + LEVEL) / 2) * error
-    p = 2 * t.sf(abs(mean) / error) if error > 0 else float(mean == 0)
-    return Estimate(mean, mean - margin, mean + margin, p)
+    return Estimate(mean, mean - margin, mean + margin, 2 * t.sf(abs(mean) / error))
 
 
 def folds_per_repeat(rows: pd.DataFrame) -> float:

@@ -71,16 +71,11 @@ class RawScores:
 class Method(BaseEstimator):
     """What a study can cross-validate, on features with NaN for what is missing. It takes `modalities`."""
 
-    serves: ClassVar[tuple[str, ...]]  # the kinds of target
     transductive: ClassVar[bool] = False  # whether a score depends on who else is scored
     complete_cases_only: ClassVar[bool] = False
     # Whether it takes confounders out of classes, as it must out of other targets. If not, it gets balanced subjects.
     adjusts_its_target: ClassVar[bool] = False
     modalities: Modalities | None
-
-    def can_serve(self, target: Target) -> bool:
-        """Whether it can learn this kind of outcome."""
-        return target.kind in self.serves
 
     def calibrates_itself(self, target: Target) -> bool:
         """Whether its predictions are final. If not, their probabilities or intervals come from its inner folds."""
@@ -115,8 +110,6 @@ class Method(BaseEstimator):
 
 class Classifier(ClassifierMixin, Method):
     """A method that is also a scikit-learn classifier of two classes. A subclass implements `_fit` and `_score`."""
-
-    serves: ClassVar[tuple[str, ...]] = (TwoClasses.kind,)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from training subjects.

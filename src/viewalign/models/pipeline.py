@@ -8,6 +8,7 @@ import numpy as np
 
 from viewalign.core.arrays import part_of
 from viewalign.core.cohort import Cohort
+from viewalign.core.defaults import DRAWS
 from viewalign.core.prediction import Prediction, mean_prediction
 from viewalign.core.target import CATEGORICAL, Target
 from viewalign.models.base import Method, Predictor
@@ -15,7 +16,6 @@ from viewalign.preprocessing.confounding import balanced_draws
 from viewalign.preprocessing.steps import Preprocessing
 
 Fitted = TypeVar("Fitted", bound=Predictor)
-DRAWS = 5
 
 
 @dataclass(frozen=True)

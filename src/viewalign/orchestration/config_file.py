@@ -1,6 +1,6 @@
 """A study that is described in a file, and whose results go to a folder."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -31,19 +31,9 @@ def _check_results_folder(config: Config, path: Path) -> None:
         raise InputError(
             f"{path}: {results} already has {listing(taken)}, which no run wrote. Set `results:` to another folder."
         )
-    for source in (path, *_paths(config.model_dump(exclude={"results"}))):
+    for source in (path, *config.input_paths):
         if source.resolve().is_relative_to(results):
             raise InputError(
                 f"{path}: {source} is inside the results folder, where a run could overwrite it. "
                 "Move it, or give `results:` a folder of its own."
             )
-
-
-def _paths(settings: Any) -> Iterator[Path]:
-    if isinstance(settings, Path):
-        yield settings
-    elif isinstance(settings, dict):
-        for value in settings.values():
-            yield from _paths(value)
-    elif isinstance(settings, tuple):
-        yield from (part for part in settings if isinstance(part, Path))

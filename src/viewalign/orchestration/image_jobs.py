@@ -11,7 +11,7 @@ from viewalign.core.digests import digest
 from viewalign.core.disclosure import pooled
 from viewalign.core.files import file_name
 from viewalign.imaging.jobs import BatchJob, ChecksJob, LabelNamesJob, PetJob, Scan, ScanSet, T1Job
-from viewalign.imaging.recipe import AtlasSource, OwnRegions
+from viewalign.imaging.recipe import AtlasSource
 from viewalign.orchestration import costs, paths
 from viewalign.orchestration.file_digests import FileDigests
 from viewalign.orchestration.fingerprint import code_of
@@ -73,7 +73,7 @@ class ImageJobs:
         return records
 
     def _add_t1s(self, modality: str, images: ImagePlan) -> list[str]:
-        cost_of = costs.segmented_t1 if isinstance(images.recipe.regions, OwnRegions) else costs.raw_t1
+        cost_of = costs.segmented_t1 if images.is_segmented else costs.raw_t1
         cost, outputs = cost_of(self._base, self._resolution), []
         for subject, file in images.scans.items():
             mask, accepted = images.masks.get(subject), subject in images.accepted

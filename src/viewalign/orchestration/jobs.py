@@ -1,25 +1,22 @@
 """From the plan's work to the workflow's jobs: where each one's files are, and what it costs."""
 
 from functools import cached_property
-from math import prod
 from pathlib import PurePosixPath
 
+from viewalign.core.defaults import EXTERNAL_SUFFIX
 from viewalign.core.digests import digest
 from viewalign.core.files import file_name
-from viewalign.core.folds import Split
-from viewalign.core.target import Classes
 from viewalign.core.views import view_name
 from viewalign.evaluation.added_value import RefitJob
-from viewalign.evaluation.jobs import CrossValidationJob, PermutationJob, Setup
+from viewalign.evaluation.jobs import CrossValidationJob, PermutationJob
 from viewalign.evaluation.split_table import SplitsJob
 from viewalign.evaluation.summary import StatisticsJob
-from viewalign.models.pipeline import DRAWS, needs_balancing
 from viewalign.models.vahl.caching import HypergraphJob
 from viewalign.orchestration import costs, paths
+from viewalign.orchestration.estimate import Costs, table_cells
 from viewalign.orchestration.image_jobs import ImageJobs
 from viewalign.orchestration.manifest import Manifest
 from viewalign.orchestration.stage import Stage
-from viewalign.plan.external import SUFFIX
 from viewalign.plan.outline import outline
 from viewalign.plan.spectral import SpectralPlan
 from viewalign.plan.study import Plan
@@ -38,8 +35,8 @@ class Jobs:
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        self._base = costs.least(*plan.cohort.size)
-        self.images = ImageJobs(plan, self._base)
+        self._costs = Costs(plan, costs.planned(table_cells(plan)))
+        self.images = ImageJobs(plan, self._costs.base)
         self.table_features = Stage[TableJob]("table_features", paths.FEATURES, paths.FEATURE_TABLE)
         self.splits = Stage[SplitsJob]("splits", paths.SPLITS)
         self.hypergraph = Stage[HypergraphJob]("hypergraph", paths.HYPERGRAPH)
@@ -61,7 +58,7 @@ class Jobs:
         work = list_work(plan)
         self._add_tables()
         for job in work.splits:
-            self.splits.add(job, self._base, {}, task=file_name(job.task))
+            self.splits.add(job, self._costs.base, {}, task=file_name(job.task))
         for method in work.methods:
             self._add_method(method)
         for refit in work.refits:
@@ -108,7 +105,8 @@ class Jobs:
             subjects = cohort.subjects.source
             for name, table in cohort.tables.items():
                 job = TableJob(name, table.source, subjects, table.reserved, digest(table.features))
-                self.table_features.add(job, self._base, {}, modality=file_name(name + suffix))
+                cost = self._costs.table(table.features.values.size)
+                self.table_features.add(job, cost, {}, modality=file_name(name + suffix))
 
     def _add_method(self, work: MethodWork) -> None:
         setup = work.repeats[0].setup
@@ -118,65 +116,48 @@ class Jobs:
             paths.HYPERGRAPH: [self._add_hypergraph(job) for job in work.hypergraphs],
         }
         for job in work.repeats:
-            cost = self._fitting_cost(setup, job.split, 1)
+            cost = self._costs.cross_validations(setup.task, setup.name)
             self.evaluate.add(job, cost, reads, task=task, method=file_name(setup.name), repeat=job.repeat)
         for batch in work.permutations:
-            cost = self._fitting_cost(setup, batch.split, len(batch.numbers))
+            cost = self._costs.cross_validations(setup.task, setup.name, len(batch.numbers))
             self.permute.add(batch, cost, reads, task=task, batch=batch.numbers[0])
 
     def _add_hypergraph(self, job: HypergraphJob) -> str:
-        width = sum(self._plan.cohort.widths[modality] for modality in job.view)
         return self.hypergraph.add(
             job,
-            costs.hypergraph(self._base, len(job.cohort.subjects), width),
+            self._costs.hypergraph(len(job.cohort.subjects), job.view),
             {paths.FEATURES: paths.features_of(job.view)},
             task=file_name(job.task),
             view=PurePosixPath(job.builder.folder, view_name(tuple(map(file_name, job.view)))),
         )
 
-    def _fitting_cost(self, setup: Setup, split: Split, times: int) -> costs.Cost:
-        subjects, features = len(setup.target), self._plan.cohort.size[1]
-        points = prod(map(len, setup.grid.values()))
-        draws = DRAWS if setup.cohort.unwanted is not None and needs_balancing(setup.method, setup.target) else 1
-        if points > 1:
-            inner_fits = points * split.inner_folds
-        else:
-            inner_fits = 0 if setup.method.calibrates_itself(setup.target) else draws * split.inner_folds
-        count = times * len(split.numbers) * (draws + inner_fits)
-        if isinstance(setup.target, Classes):
-            count *= len(setup.target.names)
-        if setup.views:
-            jobs = len(self._plan.tasks[setup.task].splits) * len(self._plan.methods[setup.name].tasks)
-            return costs.batched_fits(self._base, subjects, features, count, jobs)
-        return costs.fits(self._base, subjects, features, count)
-
     def _add_refit(self, job: RefitJob) -> None:
-        count = len(job.split.numbers) * (len({tuple(each.added) for each in job.contrasts}) + 2)
-        cost = costs.fits(self._base, len(job.target), self._plan.cohort.size[1], count)
+        cost = self._costs.refits(job.task)
         reads = {paths.FEATURES: paths.features_of(job.modalities)}
         self.refit.add(job, cost, reads, task=file_name(job.task), repeat=job.repeat)
 
     def _add_models(self, work: Work) -> None:
-        cost = costs.fits(self._base, *self._plan.cohort.size, 1)
         for training in work.trainings:
             reads = {
                 paths.FEATURES: paths.features_of(training.description.inputs),
                 paths.STATISTICS: [paths.STATISTICS],
             }
+            cost = self._costs.final_model(training.description.task)
             self.final_model.add(training, cost, reads, task=file_name(training.description.task))
         for validation in work.validations:
             task = file_name(validation.task)
             reads = {
                 paths.MODEL: [paths.MODEL.format(task=task)],
-                paths.EXTERNAL_FEATURES: paths.features_of(name + SUFFIX for name in validation.modalities),
+                paths.EXTERNAL_FEATURES: paths.features_of(name + EXTERNAL_SUFFIX for name in validation.modalities),
                 paths.FEATURES: paths.features_of(validation.modalities),
             }
-            self.external.add(validation, cost, reads, task=task)
+            self.external.add(
+                validation, self._costs.validation(validation.task, len(validation.subjects)), reads, task=task
+            )
 
     def _add_spectral(self, spectral: SpectralPlan) -> None:
         settings = spectral.settings
-        count = len(settings.p) * len(settings.ridge) * len(settings.lam)
-        cost = costs.embeddings(self._base, self._plan.cohort.size[0], count)
+        cost = self._costs.embeddings()
         for job in spectral.embeddings:
             rank = "unfused" if job.r is None else f"r{job.r}"
             self.embed.add(job, cost, {paths.FEATURES: paths.features_of(job.modalities)}, rank=rank)
@@ -187,14 +168,13 @@ class Jobs:
         self.spectral_summary.add(spectral.summary, cost, embeddings | reads)
 
     def _add_summaries(self, statistics: StatisticsJob) -> None:
-        per_method = sum(len(task.sample.subjects) * len(task.splits) for task in self._plan.tasks.values())
-        cost = costs.summary(self._base, len(self._plan.methods) * per_method)
         reads = {
             paths.RUN: self.evaluate.outputs,
             paths.PERMUTATIONS: self.permute.outputs,
             paths.REFITS: self.refit.outputs,
             paths.FEATURES: paths.features_of(statistics.modalities),
         }
-        self.metrics.add(statistics, cost, reads)
+        self.metrics.add(statistics, self._costs.statistics(), reads)
         shown = (self.metrics, self.final_model, self.external, self.images.qc, self.spectral_summary)
-        self.report.add(outline(self._plan, ["snakemake"]), cost, {stage.script.stem: stage.outputs for stage in shown})
+        reads = {stage.script.stem: stage.outputs for stage in shown}
+        self.report.add(outline(self._plan, ["snakemake"]), self._costs.report(), reads)

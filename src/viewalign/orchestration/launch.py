@@ -9,17 +9,32 @@ from pathlib import Path
 
 from viewalign.config.loading import load_config
 from viewalign.core.errors import InputError
+from viewalign.orchestration.messages import answer_in
 from viewalign.orchestration.paths import WORKFLOW
 from viewalign.orchestration.slurm_requests import Requests
-from viewalign.orchestration.watcher import calm_terminal
+from viewalign.orchestration.unchanged import inputs_digest, record_run, unchanged_run
+from viewalign.orchestration.watcher import UP_TO_DATE, Watcher, calm_terminal, say
 
-VERBOSE = "--verbose"
 CACHE = ".cache"  # in the results folder, for a home that cannot be written to
+VERBOSE = "--verbose"
 
 
-def run_here(config: Path, options: Sequence[str]) -> None:
+def run_here(path: Path, options: Sequence[str]) -> None:
     """Run Snakemake, which gets the `options` last, and exit as it does. `--verbose` among them shows its output."""
-    _snakemake(config, ["--cores", "all", *options], home_is_usable=_can_write_in(Path("~/.cache").expanduser()))
+    config = load_config(path)  # Snakemake would parse the YAML first, and say less about a fault in it
+    inputs = inputs_digest(path, config, options)
+    if inputs and (last := unchanged_run(config.results, inputs)):
+        say([*last.opening, UP_TO_DATE, *answer_in(config.results)])
+        return
+    path = path.absolute()  # the run moves into its results folder
+    memory_mb = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2**20
+    machine = ["--resources", f"mem_mb={memory_mb}", "--cores", "all"]  # so that large jobs take turns
+    try:
+        _snakemake(path, config.results, [*machine, *options], _can_write_in(Path("~/.cache").expanduser()))
+    except SystemExit as ending:
+        if inputs and Watcher.current and not ending.code and inputs == inputs_digest(path, config, options):
+            record_run(config.results, inputs, Watcher.current.opening)
+        raise
 
 
 def run_on_slurm(config: Path, requests: Requests, options: Sequence[str]) -> None:
@@ -31,11 +46,11 @@ def run_on_slurm(config: Path, requests: Requests, options: Sequence[str]) -> No
     site = os.environ.get("SNAKEMAKE_PROFILE", "none")
     if site not in ("", "none") and not any(option.partition("=")[0] == "--profile" for option in options):
         profiles += ["--profile", site]
-    _snakemake(config, [*profiles, *options], home_is_usable=False)  # a compute node's may be read-only
+    results = load_config(config).results
+    _snakemake(config, results, [*profiles, *options], home_is_usable=False)  # a compute node's may be read-only
 
 
-def _snakemake(config: Path, options: Sequence[str], home_is_usable: bool) -> None:
-    results = load_config(config).results  # Snakemake would parse the YAML first, and say less about a fault in it
+def _snakemake(config: Path, results: Path, options: Sequence[str], home_is_usable: bool) -> None:
     if not home_is_usable:
         os.environ.setdefault("XDG_CACHE_HOME", str(results / CACHE))
         os.environ.setdefault("MPLCONFIGDIR", str(results / CACHE / "matplotlib"))

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from viewalign.core.notes import Note
+from viewalign.core.records import load_all
+from viewalign.orchestration.paths import CONCLUSION, REPORT
 from viewalign.plan.overview import modality_counts
 from viewalign.plan.study import Plan
 from viewalign.report.conclusion import SIMULATED, Conclusion
@@ -37,6 +39,13 @@ def opening(plan: Plan, notes: Sequence[Note]) -> list[str]:
         *([f"Methods: {listed(methods)}."] if methods else []),
         *_at_most(MOST_NOTES, [f"Note: {note}" for note in notes], f"notes, which {IN_CHECK}"),
     ]
+
+
+def answer_in(results: Path) -> list[str]:
+    """The last lines of a run that has filled the folder `results`. A study with no task has no answer."""
+    if (results / REPORT).exists() and (results / CONCLUSION).exists():
+        return closing(load_all(Conclusion, [results / CONCLUSION])[0], results.resolve() / REPORT)
+    return [f"Results: {results.resolve()}"]
 
 
 def closing(conclusion: Conclusion, report: Path) -> list[str]:

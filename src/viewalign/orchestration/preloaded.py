@@ -8,6 +8,9 @@ MODULES = (
     "snakemake.logging",
     "viewalign.orchestration.jobs",
     "viewalign.orchestration.runtime",
+    "viewalign.models.rivals.availability",
+    "viewalign.models.rivals.logistic",
+    "viewalign.models.vahl.estimator",
     "viewalign.models.vahl.hypergraph.codes",
     "viewalign.models.vahl.vahc.product",
 )

@@ -1,5 +1,6 @@
 """What every workflow job does around its work."""
 
+import resource
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,9 +25,8 @@ def running(snakemake: Any, kind: type[Job]) -> Iterator[Job]:
     BLAS gets one thread, as its sums would otherwise depend on the number of cores.
     """
     log = Path(snakemake.log[0])
-    name = log.with_suffix("").relative_to("logs")
-    with output_to(log) as terminal, threadpool_limits(1):
-        show_progress(f"{name}: ", terminal)
+    with output_to(log), threadpool_limits(1):
+        show_progress()
         try:
             job = snakemake.params.job
             assert isinstance(job, kind)
@@ -34,6 +34,8 @@ def running(snakemake: Any, kind: type[Job]) -> Iterator[Job]:
             manifest.require_job(list(snakemake.output), snakemake.params.fingerprint)
             yield job
             manifest.require_code()
+            used = resource.getrusage(resource.RUSAGE_SELF)
+            print(f"Used {used.ru_utime + used.ru_stime:.1f} CPU seconds and {used.ru_maxrss / 1024:.0f} MB.")
         except InputError as error:
             fail(f"Error: {error}")
         except Exception as error:

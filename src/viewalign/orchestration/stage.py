@@ -98,11 +98,11 @@ class Stage(Generic[Job]):
 
     def mem_mb(self, wildcards: Wildcards) -> int:
         """The memory to ask a scheduler for."""
-        return self._entry(wildcards).cost.mem_mb
+        return self._entry(wildcards).cost.requested_mb
 
     def minutes(self, wildcards: Wildcards) -> int:
         """The time to ask a scheduler for."""
-        return self._entry(wildcards).cost.minutes
+        return self._entry(wildcards).cost.requested_minutes
 
     def _entry(self, wildcards: Wildcards) -> _Entry[Job]:
         return self._entries[self._output.format(**wildcards)]

@@ -7,18 +7,16 @@ from typing import Any
 
 from viewalign.config.loading import load_config
 from viewalign.core.errors import InputError
-from viewalign.core.records import load_all
 from viewalign.imaging.installed import require_image_tools
 from viewalign.orchestration.config_file import make_plan
 from viewalign.orchestration.forking import fork_local_jobs
 from viewalign.orchestration.jobs import Jobs
 from viewalign.orchestration.lock import claim
-from viewalign.orchestration.messages import closing, opening
+from viewalign.orchestration.messages import answer_in, opening
 from viewalign.orchestration.outdated import mark_refused, set_aside, tidy
-from viewalign.orchestration.paths import CONCLUSION, RECORDS_MARK, REPORT, RUN_LOG, WORKFLOW
-from viewalign.orchestration.watcher import Watcher, say
+from viewalign.orchestration.paths import RECORDS_MARK, RUN_LOG, WORKFLOW
+from viewalign.orchestration.watcher import Watcher, say, when_up_to_date
 from viewalign.plan.study import Plan
-from viewalign.report.conclusion import Conclusion
 
 
 def open_study(workflow: Any) -> Jobs:
@@ -47,8 +45,9 @@ def open_study(workflow: Any) -> Jobs:
         say(opening(plan, moved + plan.notes))
     if acts:
         fork_local_jobs()
+        when_up_to_date(finished)
     if acts and Watcher.current:
-        Watcher.current.follow(plan.config.results / RUN_LOG, when_up_to_date=finished)
+        Watcher.current.follow(plan.config.results / RUN_LOG, opening(plan, plan.notes))
     # With Snakemake's records among the results, studies run side by side and can be moved.
     workflow.workdir(plan.config.results)
     os.chdir(plan.config.results)  # the line above gives way to --directory
@@ -84,7 +83,4 @@ def _require_image_tools(plan: Plan, workflow: Any) -> None:
 def finished() -> None:
     """Clear away what the run has replaced, and give the answer, if the study has one."""
     tidy(Path.cwd())
-    if Path(REPORT).exists() and Path(CONCLUSION).exists():
-        say(closing(load_all(Conclusion, [CONCLUSION])[0], Path(REPORT).absolute()))
-    else:
-        say([f"Results: {Path.cwd()}"])
+    say(answer_in(Path.cwd()))

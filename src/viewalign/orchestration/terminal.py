@@ -6,13 +6,14 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import IO
 
 from viewalign.core.text import printable
+from viewalign.orchestration.job_log import STDERR
 
-STDERR = 2
+FIRST_WAIT, LONGEST_WAIT = 30, 1800  # seconds between the status lines of a log; each wait is twice the last
 CLEAR_LINE = "\r\x1b[K"
 
 
@@ -29,9 +30,9 @@ class Terminal:
         os.dup2(self._log.fileno(), STDERR)
         self.log_path: Path | None = None
         self.is_interactive = self._screen.isatty() and os.environ.get("TERM") != "dumb"
-        self._status, self._start, self._lock = "", time.monotonic(), threading.Lock()
-        if self.is_interactive:
-            threading.Thread(target=self._tick, daemon=True).start()
+        self._status: Callable[[], str] | None = None
+        self._start, self._lock = time.monotonic(), threading.Lock()
+        threading.Thread(target=self._tick, daemon=True).start()
 
     def log_to(self, path: Path) -> None:
         """Keep the hidden output in this file, from the start."""
@@ -43,14 +44,15 @@ class Terminal:
     def say(self, lines: Iterable[str]) -> None:
         """Show these, in place of any status."""
         with self._lock:
-            self._screen.write(CLEAR_LINE * bool(self._status) + "".join(f"{printable(line)}\n" for line in lines))
+            cleared = CLEAR_LINE if self._status and self.is_interactive else ""
+            self._screen.write(cleared + "".join(f"{printable(line)}\n" for line in lines))
             self._screen.flush()
 
-    def show_status(self, text: str) -> None:
-        """If someone is watching: one line that replaces the last, with a clock. "" takes it away."""
+    def show_status(self, status: Callable[[], str] | None) -> None:
+        """What `status` says, after a clock. On a screen it is one line that keeps changing. None takes it away."""
+        self.say([])
+        self._status = status
         if self.is_interactive:
-            self.say([])
-            self._status = text
             self._draw()
 
     def hidden_text(self) -> str:
@@ -59,7 +61,7 @@ class Terminal:
 
     def release(self) -> None:
         """Give standard error back."""
-        self.show_status("")
+        self.show_status(None)
         sys.stderr.flush()
         os.dup2(self._screen.fileno(), STDERR)
 
@@ -69,14 +71,17 @@ class Terminal:
         return self._log.read()
 
     def _tick(self) -> None:
+        wait = FIRST_WAIT
         while True:
-            time.sleep(1)
+            time.sleep(1 if self.is_interactive else wait)
+            wait = min(2 * wait, LONGEST_WAIT)
             self._draw()
 
     def _draw(self) -> None:
         with self._lock:
-            if self._status:
+            if status := self._status:
                 minutes, seconds = divmod(int(time.monotonic() - self._start), 60)
-                line = printable(f"{minutes}:{seconds:02d}  {self._status}")
-                self._screen.write(CLEAR_LINE + line[: shutil.get_terminal_size().columns - 1])
+                line = printable(f"{minutes}:{seconds:02d}  {status()}")
+                width = shutil.get_terminal_size().columns - 1
+                self._screen.write(CLEAR_LINE + line[:width] if self.is_interactive else f"{line}\n")
                 self._screen.flush()

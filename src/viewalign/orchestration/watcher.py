@@ -5,18 +5,18 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from viewalign.core.text import printable
-from viewalign.orchestration.job_log import cause_in
+from viewalign.orchestration.job_log import cause_in, progress_in
 from viewalign.orchestration.terminal import Terminal
 
-PROGRESS_LINES, MOST_CAUSES, MOST_REMARKS = 4, 3, 4
+PROGRESS_LINES, MOST_CAUSES, MOST_REMARKS, MOST_STEPS_SHOWN = 4, 3, 4, 4
 # Our Slurm executor's remarks, and those of Snakemake that explain a wait.
 REMARKS = ("Note: ", "Creating conda environment")
 INTERRUPTED, WINDING_DOWN = "Terminating processes", "Will exit after"  # the second follows a failure or SIGTERM
 BAD_OPTION = 2  # argparse's exit status
 NOTHING_TO_DO = "Nothing to be done"
+UP_TO_DATE = f"{NOTHING_TO_DO}: the results are up to date."
 GO_ON = "Mend that and run the same command again. Finished steps are kept."
 
 
@@ -29,21 +29,22 @@ class Watcher(logging.Handler):
         super().__init__()
         self.terminal = terminal
         self.has_run = False  # or else Snakemake was asked for something other than the study, such as its graph
-        self._running: dict[int, str] = {}
+        self._running: dict[int, Path | None] = {}  # each job's log
         self._progress, self._quarters = "Starting", 0
         self._causes: list[str] = []
         self._remarks: list[str] = []
         self._silent_failures: list[Path] = []
         self._errors: list[str] = []
         self._is_interrupted = self._is_winding_down = False
-        self._when_up_to_date: Callable[[], None] = lambda: None
+        self.opening: list[str] = []
+        terminal.show_status(lambda: "reading and checking the inputs")
 
-    def follow(self, log: Path, when_up_to_date: Callable[[], None]) -> None:
+    def follow(self, log: Path, opening: list[str]) -> None:
         """From here on, with Snakemake's output in the file `log`. Call it once Snakemake has set up its logger.
 
-        Snakemake skips its `onsuccess` if there is nothing to do, so `when_up_to_date` is called then.
+        `opening` is what a rerun of this study would begin by saying.
         """
-        self._when_up_to_date = when_up_to_date
+        self.opening = opening
         self.terminal.log_to(log)
         logging.getLogger("snakemake.logging").addHandler(self)
 
@@ -53,7 +54,7 @@ class Watcher(logging.Handler):
         match details.get("event"):
             case "job_info":
                 self.has_run = True
-                self._running[details["jobid"]] = _step(details)
+                self._running[details["jobid"]] = Path(details["log"][0]) if details["log"] else None
             case "job_finished":
                 self._running.pop(details["job_id"], None)
             case "progress":
@@ -65,8 +66,6 @@ class Watcher(logging.Handler):
                 self._errors.append(text.strip())
             case _ if text.startswith(NOTHING_TO_DO):
                 self.has_run = True
-                self.terminal.say([f"{NOTHING_TO_DO}: the results are up to date."])
-                self._when_up_to_date()
             case _ if text.startswith(INTERRUPTED):
                 self._is_interrupted = True
             case _ if text.startswith(WINDING_DOWN):
@@ -76,11 +75,11 @@ class Watcher(logging.Handler):
             case _ if text.startswith(REMARKS):
                 self._say_once(text, self._remarks, MOST_REMARKS)
         if self._running:
-            self.terminal.show_status(f"{self._progress}: {', '.join(self._running.values())}")
+            self.terminal.show_status(self._status)
 
     def explain_failure(self, status: int) -> None:
         """Say why, unless a job already has, and what to do. `status` is the one that Snakemake exits with."""
-        self.terminal.show_status("")
+        self.terminal.show_status(None)
         log, has_failed = self.terminal.log_path, self._causes or self._silent_failures
         if log is None:
             lines = self.terminal.hidden_text().strip().splitlines()
@@ -98,6 +97,9 @@ class Watcher(logging.Handler):
             self.terminal.say([text])
         else:
             self.terminal.say([*self._errors[:1], f"The run failed. The whole log is {log}."])
+
+    def _status(self) -> str:
+        return f"{self._progress}: {'; '.join(map(_step, list(self._running.values())[:MOST_STEPS_SHOWN]))}"
 
     def _advance(self, done: int, total: int) -> None:
         self._progress = f"{done} of {total} steps done"
@@ -120,12 +122,31 @@ class Watcher(logging.Handler):
                 self.terminal.say([text])
 
 
-def _step(job: dict[str, Any]) -> str:
-    return _name_of(Path(job["log"][0])) if job["log"] else "finishing"
+def _step(log: Path | None) -> str:
+    if log is None:
+        return "finishing"
+    reached = progress_in(log)
+    return f"{_name_of(log)} ({reached})" if reached else _name_of(log)
 
 
 def _name_of(log: Path) -> str:
     return " ".join(log.with_suffix("").parts[1:])
+
+
+class _UpToDate(logging.Handler):
+    def __init__(self, then: Callable[[], None]) -> None:
+        super().__init__()
+        self._then = then
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if str(record.msg).startswith(NOTHING_TO_DO):
+            say([UP_TO_DATE])
+            self._then()
+
+
+def when_up_to_date(then: Callable[[], None]) -> None:
+    """Snakemake skips its `onsuccess` if there is nothing to do, so `then` is called in its place."""
+    logging.getLogger("snakemake.logging").addHandler(_UpToDate(then))
 
 
 @contextmanager
@@ -148,7 +169,7 @@ def calm_terminal() -> Iterator[None]:
 def say(lines: Iterable[str]) -> None:
     """On the user's terminal, however the run was started."""
     if Watcher.current:
-        Watcher.current.terminal.show_status("")
+        Watcher.current.terminal.show_status(None)
         Watcher.current.terminal.say(lines)
     else:
         print(printable("\n".join(lines)), file=sys.stderr)

@@ -1,14 +1,16 @@
 """Which refits show what each modality adds, and whom they are compared on."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from viewalign.config.schema import Config
+from viewalign.core.cohort import Cohort
 from viewalign.core.disclosure import FEWEST_SHOWN
-from viewalign.evaluation.added_value import COVARIATES, Contrast, RefitJob
-from viewalign.models.plus.estimator import VAHLPlus
+from viewalign.core.folds import Split
+from viewalign.core.target import Target
+from viewalign.evaluation.contrasts import COVARIATES, Contrast
 from viewalign.plan.cohort import CohortPlan
 from viewalign.plan.confounders import task_cohort
 from viewalign.plan.protocol import Protocol
@@ -18,10 +20,20 @@ from viewalign.readers.columns import column_features, other_columns
 MOST_REPEATS = 3  # further ones hardly narrow the corrected interval
 
 
+@dataclass(frozen=True)
+class RefitPlan:
+    """One task's `contrasts`, and the `splits` of each repeat that they are judged in. The rest is as in `RefitJob`."""
+
+    splits: dict[int, Split]
+    cohort: Cohort
+    target: Target
+    contrasts: list[Contrast]
+
+
 def plan_refits(
-    name: str, task: TaskPlan, columns: Sequence[str], config: Config, cohort: CohortPlan, protocol: Protocol
-) -> list[RefitJob]:
-    """For the task called `name`, whose covariates are these `columns`. There are none if nothing can be compared."""
+    task: TaskPlan, columns: Sequence[str], config: Config, cohort: CohortPlan, protocol: Protocol
+) -> RefitPlan | None:
+    """For a `task` whose covariates are these `columns`. It is None if nothing can be compared."""
     subjects, sample = cohort.subjects, task.sample
     if config.harmonize:  # a site that is harmonised away is nothing to build on
         columns = other_columns(subjects, columns, [config.harmonize.site])
@@ -41,11 +53,7 @@ def plan_refits(
                 labels = ", ".join(added), ", ".join(over), len(set(people)), is_complete
                 contrasts.append(Contrast(added, base, judged, labels))
     target = sample.target if adjusters else replace(sample.target, reference=None)
-    return [
-        RefitJob(name, repeat, split, VAHLPlus(), members, target, list(sample.has), contrasts)
-        for repeat, split in list(task.splits.items())[:MOST_REPEATS]
-        if contrasts
-    ]
+    return RefitPlan(dict(list(task.splits.items())[:MOST_REPEATS]), members, target, contrasts) if contrasts else None
 
 
 def _judged(

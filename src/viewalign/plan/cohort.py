@@ -1,8 +1,11 @@
 """One cohort's subjects and modalities, read and checked."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,14 +15,17 @@ from viewalign.config.tables import SubjectsTable, TableModality
 from viewalign.core.cohort import Cohort
 from viewalign.core.features import Features
 from viewalign.core.notes import Note
-from viewalign.imaging.recipe import Recipe
-from viewalign.plan.images import ImagePlan, plan_images
+from viewalign.core.progress import progress
 from viewalign.plan.origin import Origin
 from viewalign.plan.people import People, find_people
 from viewalign.plan.sites import site_columns
 from viewalign.readers.columns import code_notes, column_features
 from viewalign.readers.subjects import Subjects
 from viewalign.readers.tabular import ModalityTable, read_modality
+
+if TYPE_CHECKING:
+    from viewalign.imaging.recipe import Recipe
+    from viewalign.plan.images import ImagePlan
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,7 @@ class CohortPlan:
     @property
     def images(self) -> dict[str, ImagePlan]:
         """The modalities that come from images."""
-        return {name: each for name, each in self.modalities.items() if isinstance(each, ImagePlan)}
+        return {name: each for name, each in self.modalities.items() if not isinstance(each, ModalityTable)}
 
     @property
     def recipes(self) -> dict[str, Recipe]:
@@ -116,10 +122,14 @@ def plan_cohort(
     reserved = [*config.covariates, *config.baseline_columns, *config.regress_out, *sites, *filter(None, design)]
 
     image_sources = {name: source for name, source in sources.items() if isinstance(source, ImageModality)}
-    images = plan_images(image_sources, config, subjects, origin, main.recipes if main else {})
+    images = {}
+    if image_sources:
+        from viewalign.plan.images import plan_images  # slow to import
+
+        images = plan_images(image_sources, config, subjects, origin, main.recipes if main else {})
     tables = {
         name: read_modality(name, source, subjects, reserved)
-        for name, source in sources.items()
+        for name, source in progress(sources.items(), "modalities")
         if isinstance(source, TableModality)
     }
     modalities: dict[str, ModalityTable | ImagePlan] = {name: tables.get(name) or images[name] for name in sources}

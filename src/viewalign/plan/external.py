@@ -12,7 +12,7 @@ from viewalign.core.errors import InputError, listing, suggestion
 from viewalign.core.features import Features
 from viewalign.core.notes import Note
 from viewalign.core.target import TimeToEvent
-from viewalign.evaluation.repeats import identical_rows
+from viewalign.evaluation.identical import identical_rows
 from viewalign.plan.cohort import CohortPlan, plan_cohort
 from viewalign.plan.origin import Origin
 from viewalign.plan.people import BIDS_SESSION
@@ -21,8 +21,6 @@ from viewalign.prediction.inputs import conformed
 from viewalign.prediction.validation import ValidationJob
 from viewalign.readers.identifiers import loose_id
 from viewalign.readers.outcomes import read_outcome
-
-SUFFIX = "+external"  # on its modalities' names; no modality's own name has a plus
 
 
 @dataclass(frozen=True)

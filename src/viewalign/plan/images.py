@@ -64,6 +64,15 @@ class ImagePlan:
         """The recipe's."""
         return self.recipe.feature_names
 
+    @property
+    def is_segmented(self) -> bool:
+        """Whether each scan is measured in its own regions, and not in an atlas."""
+        return not isinstance(self.recipe.regions, AtlasSource)
+
+    def file_faults(self, name: str) -> list[Failure]:
+        """Those that show in a header or a sidecar, under the modality's `name`."""
+        return _file_faults(name, self.scans)
+
 
 def plan_images(
     sources: dict[str, ImageModality],
@@ -85,8 +94,7 @@ def plan_images(
     return plans
 
 
-def file_faults(name: str, scans: Mapping[str, ScanFile]) -> list[Failure]:
-    """Those of the modality `name` that show in a header or a sidecar."""
+def _file_faults(name: str, scans: Mapping[str, ScanFile]) -> list[Failure]:
     return [(name, subject, file.fault) for subject, file in scans.items() if file.fault]
 
 
@@ -114,7 +122,7 @@ def _plan(
         scans, tracers = inspect_pets(paths, source, source.tracer or (trained.tracers if trained else ()))
     else:
         scans, tracers = inspect_images(paths, masks), []
-    faults = file_faults(name, scans)
+    faults = _file_faults(name, scans)
     if len(faults) == len(scans):
         raise failed_scans(faults, MEND_OR_EXCLUDE)
     if faults:

@@ -1,10 +1,13 @@
 """From the config's methods and grids to estimators."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
 from viewalign.config.loading import explain
@@ -12,12 +15,15 @@ from viewalign.config.methods import OwnMethod
 from viewalign.config.schema import Config
 from viewalign.core.errors import InputError, suggestion, within
 from viewalign.core.notes import Note
-from viewalign.models.base import Method
-from viewalign.models.registry import CONTROLS, METHODS, SETTING_TYPES
+from viewalign.core.target import Target
+from viewalign.models.registry import CONTROLS, METHODS, SETTING_TYPES, Entry
 from viewalign.plan.confounders import check_overlap
-from viewalign.plan.own_methods import own_estimator
 from viewalign.plan.protocol import check_training_sets
 from viewalign.plan.tasks import TaskPlan
+
+if TYPE_CHECKING:
+    from viewalign.models.base import Method
+    from viewalign.models.own import OwnEstimator
 
 LINEAR_RIVALS = ("logistic", "ridge", "cox")
 COLUMN_EXAMPLES = {"covariates": "covariates: [age, sex]", "site": "subjects: {site: centre}"}
@@ -25,20 +31,39 @@ COLUMN_EXAMPLES = {"covariates": "covariates: [age, sex]", "site": "subjects: {s
 
 @dataclass(frozen=True)
 class MethodPlan:
-    """A method's `estimator`, `grid` and `description`; and the `tasks` that it applies to."""
+    """A method of this study.
 
-    estimator: Method
+    Attributes
+    ----------
+    source, settings : a built-in method and the config's settings for it, or the user's own estimator and none.
+    grid, description : as in `Entry`.
+    tasks : those that it applies to.
+    """
+
+    source: Entry | OwnEstimator
+    settings: dict[str, Any]
     grid: dict[str, list[Any]]
     description: str
     tasks: list[str] = field(default_factory=list)
 
+    @property
+    def estimator(self) -> Method:
+        """Ready to be fitted."""
+        return self.source.estimator.configured(**self.settings) if isinstance(self.source, Entry) else self.source
+
+    @property
+    def complete_cases_only(self) -> bool:
+        """Whether it trains on and scores only those who have every modality."""
+        return self.source.complete_cases_only
+
 
 def plan_methods(
-    config: Config, tasks: Mapping[str, TaskPlan], controls: Mapping[str, Collection[str]], folder: Path
+    config: Config, tasks: Mapping[str, TaskPlan], controls: Mapping[str, Collection[str]], features: int, folder: Path
 ) -> tuple[dict[str, MethodPlan], list[Note]]:
     """The methods to run, the primary one first and the controls last; and notes on those that a task leaves out.
 
-    `controls` are those whose columns the study has, each with its tasks. A user's module may lie in `folder`.
+    `controls` are those whose columns the study has, each with its tasks. `features` is the cohort's number of them.
+    A user's module may lie in `folder`.
     """
     for name in config.grids:
         with within("grids"):
@@ -55,19 +80,15 @@ def plan_methods(
             with within("methods"):
                 plans[entry] = _built_in(entry, config, list(controls))
     named = config.methods if "methods" in config.model_fields_set else []
-    from_all = [name for name in METHODS if "all" in named and name not in named]
     quiet = [name for name in LINEAR_RIVALS if name not in named]  # where one cannot serve, another stands in
     primary, notes = next(iter(plans)), []
     for task_name, task in tasks.items():
         target = task.sample.target
-        unfit = [name for name, plan in plans.items() if not plan.estimator.can_serve(target)]
+        unfit = [name for name, plan in plans.items() if not plan.source.can_serve(target)]
         if primary in unfit:
-            able = [
-                name for name, entry in METHODS.items() if entry.estimator.can_serve(target) and name not in CONTROLS
-            ]
             raise InputError(
                 f"methods: the primary method, {primary}, cannot predict {target.phrase}, as task {task_name!r} needs. "
-                f"Put one of these first: {', '.join(able)}."
+                f"Put one of these first: {_able(target, features)}."
             )
         if told := [name for name in unfit if name not in quiet]:
             verbs = "is left out, as it" if len(told) == 1 else "are left out, as they"
@@ -76,11 +97,13 @@ def plan_methods(
             if name in unfit or task_name not in controls.get(name, tasks):
                 continue
             try:
-                _check_complete_cases(plan.estimator, task_name, task)
+                _check_size(plan, task_name, target, features)
+                _check_complete_cases(plan, task_name, task)
                 plan.tasks.append(task_name)
             except InputError as error:
-                if name not in from_all or name == primary:
-                    raise InputError(f"methods: {name}: {error}") from None
+                if name in named or name not in METHODS or name == primary:
+                    advice = f" These would serve: {_able(target, features)}." if isinstance(error, _TooLarge) else ""
+                    raise InputError(f"methods: {name}: {error}{advice}") from None
                 notes.append(Note(f"{name} is left out: {error}"))
         if task_name not in plans[primary].tasks:
             raise InputError(f"methods: {primary} has no columns but the outcome of task {task_name!r}.")
@@ -110,18 +133,35 @@ def _built_in(name: str, config: Config, controls: Sequence[str]) -> MethodPlan:
         raise InputError(f"`{name}` needs columns. Add, for example, `{COLUMN_EXAMPLES[name]}`.")
     shared = {"random_state": config.seed, "min_view_size": config.min_view_size, **config.hypergraph.model_dump()}
     shared |= config.thresholds.model_dump()
-    return MethodPlan(METHODS[name].estimator.configured(**shared), _grid(name, config), METHODS[name].description)
+    return MethodPlan(METHODS[name], shared, _grid(name, config), METHODS[name].description)
 
 
 def _own(entry: OwnMethod, folder: Path, seed: int) -> MethodPlan:
+    from viewalign.plan.own_methods import own_estimator  # scikit-learn is slow to import
+
     method = own_estimator(entry, folder, seed)
-    return MethodPlan(method, entry.grid, method.description)
+    return MethodPlan(method, {}, entry.grid, method.description)
 
 
-def _check_complete_cases(estimator: Method, name: str, task: TaskPlan) -> None:
-    target = task.sample.target
-    covered = estimator.covers(task.sample.has)
-    if not covered.all():
+class _TooLarge(InputError):
+    """A task is over a method's size limit."""
+
+
+def _able(target: Target, features: int) -> str:
+    fitting = [name for name, entry in METHODS.items() if not entry.exceeded_limit(len(target), features)]
+    return ", ".join(name for name in fitting if METHODS[name].can_serve(target) and name not in CONTROLS)
+
+
+def _check_size(plan: MethodPlan, name: str, target: Target, features: int) -> None:
+    if isinstance(plan.source, Entry) and (limit := plan.source.exceeded_limit(len(target), features)):
+        raise _TooLarge(
+            f"task {name!r} has {len(target):,} subjects and {features:,} features, and its limit is {limit}."
+        )
+
+
+def _check_complete_cases(plan: MethodPlan, name: str, task: TaskPlan) -> None:
+    target, covered = task.sample.target, np.all(list(task.sample.has.values()), axis=0)
+    if plan.complete_cases_only and not covered.all():
         splits = {repeat: split.among(covered) for repeat, split in task.splits.items()}
         check_training_sets(name, target.rows(covered), splits, "complete cases")
         check_overlap(name, task.cohort.rows(covered), target.rows(covered), splits)

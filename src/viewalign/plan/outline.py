@@ -27,6 +27,11 @@ def outline(plan: Plan, more_packages: Sequence[str] = ()) -> Outline:
         settings["spectral"] = _shareable(plan.spectral.settings.model_dump())
     if plan.config.evaluation.splits or plan.config.evaluation.leave_one_group_out:
         del settings["evaluation"]["folds"], settings["evaluation"]["repeats"]
+    else:
+        repeats = {name: len(task.splits) for name, task in plan.tasks.items()}
+        settings["evaluation"]["repeats"] = (
+            repeats if len(set(repeats.values())) > 1 else max(repeats.values(), default=0)
+        )
     methods = {}
     for name, method in plan.methods.items():
         if method.tasks:
@@ -35,7 +40,7 @@ def outline(plan: Plan, more_packages: Sequence[str] = ()) -> Outline:
             methods[name] = MethodOutline(
                 method.description,
                 transductive,
-                method.estimator.complete_cases_only,
+                method.complete_cases_only,
                 is_control=name in CONTROLS,
                 is_own=isinstance(method.estimator, OwnEstimator),
             )

@@ -9,7 +9,7 @@ import pandas as pd
 
 from viewalign.core.cohort import Cohort
 from viewalign.core.notes import Note
-from viewalign.evaluation.repeats import identical_rows, linked
+from viewalign.evaluation.identical import identical_rows, linked
 from viewalign.readers.person_columns import person_columns
 from viewalign.readers.subjects import Subjects
 from viewalign.readers.tabular import ModalityTable

@@ -13,6 +13,7 @@ from viewalign.core.target import Numeric, Target
 from viewalign.plan.cohort import CohortPlan
 from viewalign.readers.splits import Splits
 
+USUAL_REPEATS, MOST_PEOPLE_FOR_REPEATS = 5, 5000  # with more, how the folds fall no longer matters
 FEWEST_GROUPS = 3  # one held out, one to train on, and one to choose settings by
 FEWEST_VALUES_A_FOLD = 3  # of a measurement, for a spread
 
@@ -115,9 +116,11 @@ class Protocol:
                 f"task {name!r} has {count} subjects {which}, too few for {n_folds} folds. Lower evaluation.folds."
             )
         together = people if groups is None else groups
+        is_large = len(target if people is None else set(people)) > MOST_PEOPLE_FOR_REPEATS
+        repeats = self._settings.repeats or (1 if is_large else USUAL_REPEATS)
         return {
             repeat: draw_folds(target.strata, n_folds, [self._seed, repeat], together)
-            for repeat in range(1, self._settings.repeats + 1)
+            for repeat in range(1, repeats + 1)
         }
 
 

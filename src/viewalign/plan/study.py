@@ -1,25 +1,24 @@
 """The plan: all that must be known of a study before its work can be listed."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from itertools import chain
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from viewalign.config.schema import Config
 from viewalign.config.tasks import TwoClassTask
-from viewalign.core.defaults import STORED_METHOD
+from viewalign.core.defaults import EXTERNAL_SUFFIX, STORED_METHOD
 from viewalign.core.errors import InputError, listing, suggestion, within
 from viewalign.core.features import Features
 from viewalign.core.limits import MOST_VALUES
 from viewalign.core.notes import Note
-from viewalign.evaluation.added_value import RefitJob
-from viewalign.imaging.gather import Failure
-from viewalign.plan.added_value import plan_refits
+from viewalign.plan.added_value import RefitPlan, plan_refits
 from viewalign.plan.cohort import CohortPlan, adjusting_columns, plan_cohort
 from viewalign.plan.described import Described, plan_described
-from viewalign.plan.external import SUFFIX, ExternalPlan, plan_external
-from viewalign.plan.images import file_faults
 from viewalign.plan.leaks import (
     check_codes,
     check_kept_column,
@@ -30,11 +29,16 @@ from viewalign.plan.methods import MethodPlan, plan_methods
 from viewalign.plan.origin import Origin
 from viewalign.plan.protocol import Protocol
 from viewalign.plan.sites import site_columns
-from viewalign.plan.spectral import SpectralPlan, plan_spectral
 from viewalign.plan.tasks import TaskPlan, plan_task
 from viewalign.readers.columns import column_features, other_columns
 from viewalign.readers.display_names import read_display_names
 from viewalign.readers.subjects import Subjects
+
+# These take longer to import than most studies take to check, so each is imported where a study has its part.
+if TYPE_CHECKING:
+    from viewalign.imaging.gather import Failure
+    from viewalign.plan.external import ExternalPlan
+    from viewalign.plan.spectral import SpectralPlan
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ class Plan:
     Attributes
     ----------
     controls : for each control that sees columns of the subjects table, what it sees in each task.
-    refits : the jobs that measure added values.
+    refits : for each task that has any, those that measure added values.
     display_names : what the report calls features and variables, where that is not their own name.
     own_notes : those that belong to no part of the plan.
     """
@@ -54,7 +58,7 @@ class Plan:
     tasks: dict[str, TaskPlan]
     methods: dict[str, MethodPlan]
     controls: dict[str, dict[str, Features]]
-    refits: list[RefitJob]
+    refits: dict[str, RefitPlan]
     display_names: dict[str, str]
     own_notes: list[Note]
     spectral: SpectralPlan | None
@@ -63,7 +67,7 @@ class Plan:
     @property
     def cohorts(self) -> dict[str, CohortPlan]:
         """By the suffix that their modalities' names take in results."""
-        return {"": self.cohort, SUFFIX: self.external.cohort} if self.external else {"": self.cohort}
+        return {"": self.cohort, EXTERNAL_SUFFIX: self.external.cohort} if self.external else {"": self.cohort}
 
     @property
     def file_faults(self) -> list[Failure]:
@@ -72,7 +76,7 @@ class Plan:
             fault
             for suffix, cohort in self.cohorts.items()
             for name, images in cohort.images.items()
-            for fault in file_faults(name + suffix, images.scans)
+            for fault in images.file_faults(name + suffix)
         ]
 
     @property
@@ -104,11 +108,11 @@ def plan_study(config: Config, origin: Origin) -> Plan:
         subjects.require_labels(config.adjust_on, "adjust_on")
         tasks = {name: _checked_task(name, config, cohort, described, protocol) for name in config.tasks}
         controls = _controls(config, subjects, described.columns)
-        methods, notes = plan_methods(config, tasks, controls, origin.folder)
+        methods, notes = plan_methods(config, tasks, controls, cohort.size[1], origin.folder)
     has_zones = STORED_METHOD in methods and any(isinstance(each, TwoClassTask) for each in config.tasks.values())
     if "thresholds" in config.model_fields_set and not has_zones:
         notes.append(Note(f"`thresholds` has no effect: it is for {STORED_METHOD}, in a task of two classes."))
-    refits = []
+    refits = {}
     for name, task in tasks.items():
         for table in cohort.tables.values():
             notes += check_codes(table, name, task.sample)
@@ -117,11 +121,19 @@ def plan_study(config: Config, origin: Origin) -> Plan:
             notes.append(Note(f"{name}: {listing(own)} is its outcome, and so is no covariate in this task."))
         if config.added_value and (STORED_METHOD in methods or config.baseline):
             covariates = config.baseline_columns if config.baseline else config.covariates
-            refits += plan_refits(name, task, other_columns(subjects, covariates, outcome), config, cohort, protocol)
-    with within(f"{origin.name}: spectral"):
-        spectral = plan_spectral(config, cohort, tasks, protocol) if config.spectral else None
-    with within(f"{origin.name}: external"):
-        external = plan_external(config, cohort, tasks, methods, origin) if config.external else None
+            if found := plan_refits(task, other_columns(subjects, covariates, outcome), config, cohort, protocol):
+                refits[name] = found
+    spectral, external = None, None
+    if config.spectral:
+        from viewalign.plan.spectral import plan_spectral
+
+        with within(f"{origin.name}: spectral"):
+            spectral = plan_spectral(config, cohort, tasks, protocol)
+    if config.external:
+        from viewalign.plan.external import plan_external
+
+        with within(f"{origin.name}: external"):
+            external = plan_external(config, cohort, tasks, methods, origin)
     with within(f"{origin.name}: report.display_names"):
         names = _display_names(config, cohort, described)
     return Plan(config, cohort, tasks, methods, controls, refits, names, protocol.notes + notes, spectral, external)

@@ -11,6 +11,7 @@ from viewalign.core.cohort import Cohort
 from viewalign.core.disclosure import FEWEST_SHOWN
 from viewalign.core.errors import InputError
 from viewalign.core.folds import Split
+from viewalign.core.limits import MOST_SUBJECTS
 from viewalign.core.notes import Note
 from viewalign.core.target import Classes, Numeric, TimeToEvent, TwoClasses
 from viewalign.core.views import View, find_views, view_name
@@ -24,7 +25,6 @@ from viewalign.plan.protocol import Protocol, check_training_sets
 from viewalign.plan.sites import site_columns
 from viewalign.readers.outcomes import read_outcome
 
-MOST_SUBJECTS = 150_000
 # For each kind: what is said of a view, and of some folds, in which the outcome does not vary.
 UNVARYING = {
     TwoClasses.kind: ("is of one class, so having it gives the class away", "hold one class", "AUC"),
@@ -60,7 +60,7 @@ def plan_task(name: str, config: Config, cohort: CohortPlan, described: Describe
     subjects.require_labels(config.tasks[name].labels, f"task {name!r}")
     outcome = read_outcome(name, config.tasks[name], subjects)
     if outcome.known.sum() > MOST_SUBJECTS:
-        raise InputError(f"task {name!r} has {outcome.known.sum()} subjects, and the limit is {MOST_SUBJECTS}.")
+        raise InputError(f"task {name!r} has {outcome.known.sum():,} subjects, and the limit is {MOST_SUBJECTS:,}.")
     views = _views(name, config, {modality: mask & outcome.known for modality, mask in has.items()})
     rows = np.unique(np.concatenate(list(views.values())))
     unmeasured = {

@@ -11,6 +11,7 @@ from viewalign.evaluation.split_table import SplitsJob
 from viewalign.evaluation.summary import StatisticsJob
 from viewalign.models.base import HypergraphMethod
 from viewalign.models.pipeline import shares_preprocessing
+from viewalign.models.plus.estimator import VAHLPlus
 from viewalign.models.registry import CONTROLS
 from viewalign.models.vahl.caching import HypergraphJob
 from viewalign.plan.final_models import training_jobs
@@ -50,12 +51,17 @@ def list_work(plan: Plan) -> Work:
     ]
     methods = [_method_work(plan, name, task) for name, method in plan.methods.items() for task in method.tasks]
     samples = {name: task.sample for name, task in plan.tasks.items()}
-    complete_cases = [name for name, method in plan.methods.items() if method.estimator.complete_cases_only]
+    complete_cases = [name for name, method in plan.methods.items() if method.complete_cases_only]
     at_hand = {name: _at_hand(plan, name) for name in samples}
     modalities = list(plan.cohort.modalities)
     statistics = StatisticsJob(samples, modalities, complete_cases, CONTROLS, at_hand) if samples else None
     validations = plan.external.validations if plan.external else []
-    return Work(splits, methods, plan.refits, statistics, training_jobs(plan), validations)
+    refits = [
+        RefitJob(name, repeat, split, VAHLPlus(), each.cohort, each.target, modalities, each.contrasts)
+        for name, each in plan.refits.items()
+        for repeat, split in each.splits.items()
+    ]
+    return Work(splits, methods, refits, statistics, training_jobs(plan), validations)
 
 
 def _at_hand(plan: Plan, task_name: str) -> list[str]:

@@ -5,8 +5,7 @@ the confounder says nothing about the outcome among the subjects that a method l
 """
 
 import numpy as np
-from scipy import linalg
-from sklearn.linear_model import LogisticRegression
+import scipy  # loads a subpackage on its first use
 
 from viewalign.core.defaults import FEWEST_PER_CLASS
 from viewalign.core.response import response
@@ -42,7 +41,7 @@ def confounder_basis(columns: np.ndarray) -> np.ndarray:
 def orthonormal(effects: np.ndarray) -> np.ndarray:
     """A basis of what the columns of `effects` span beyond a constant."""
     centred = (effects - effects.mean(axis=0)).round(12)
-    return linalg.orth(centred, rcond=1e-7) if centred.any() else np.empty((len(effects), 0))
+    return scipy.linalg.orth(centred, rcond=1e-7) if centred.any() else np.empty((len(effects), 0))
 
 
 def without_effects(values: np.ndarray, basis: np.ndarray) -> np.ndarray:
@@ -63,6 +62,8 @@ def explained_share(unwanted: np.ndarray, target: Target) -> float:
 
 def propensities(unwanted: np.ndarray, strata: np.ndarray) -> np.ndarray:
     """Subjects x strata: the chance of being in each, given the `unwanted` columns alone."""
+    from sklearn.linear_model import LogisticRegression  # slow to import, and most plans need none of it
+
     basis = orthonormal(confounder_basis(unwanted)) * np.sqrt(len(strata))
     levels, counts = np.unique(strata, return_counts=True)
     if not basis.size or len(levels) == 1:

@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from viewalign.core.errors import InputError, listing, suggestion
+from viewalign.core.progress import progress
 from viewalign.readers.formats import sheets_of
 from viewalign.readers.formats.sheet import Row, Sheet, ValueLabels
 
@@ -126,7 +127,7 @@ def _likeliest(path: Path, headers: list[tuple[Sheet, list[str]]]) -> int:
 
 
 def _cells(sheet: Sheet, header_row: int, id_position: int) -> Cells:
-    rows = _with_room_for_row_names(list(sheet.rows()), sheet)
+    rows = _with_room_for_row_names(list(progress(sheet.rows(), "rows")), sheet)
     return Cells(rows[header_row][1], id_position, rows[header_row + 1 :], sheet.delimiter, sheet.value_labels)
 
 

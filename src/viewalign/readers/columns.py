@@ -34,7 +34,11 @@ def _with_notes(subjects: Subjects, name: str) -> tuple[pd.Series, list[Note]]:
     if given.empty:
         raise table.error("nobody has a value.", column=column)
     numbers_as_text = [text for text in given.unique() if _is_number(text)]
-    if given.isin(numbers_as_text).mean() > 0.5 and column not in subjects.categorical and not table.is_labelled(column):
+    if (
+        given.isin(numbers_as_text).mean() > 0.5
+        and column not in subjects.categorical
+        and not table.is_labelled(column)
+    ):
         numbers, notes = without_codes(read_numbers(table, [column])[0], table.source.not_missing)
         return numbers[column].set_axis(subjects.ids), notes
     return texts.mask(texts == "").astype(object).set_axis(subjects.ids).rename(column), []

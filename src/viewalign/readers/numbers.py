@@ -29,7 +29,7 @@ def read_numbers(table: Table, columns: Sequence[str]) -> tuple[pd.DataFrame, di
     values, is_plain = np.full(cells.shape, np.nan), np.zeros(cells.shape[1], dtype=bool)
     if table.source.decimal == "." or (table.source.decimal is None and table.delimiter != ";"):
         texts, is_plain[:] = cells.to_numpy(), True
-        for start in progress(range(0, len(texts), ROWS_AT_ONCE), "thousand rows"):
+        for start in progress(range(0, len(texts), ROWS_AT_ONCE), "batches of rows"):
             rows = slice(start, start + ROWS_AT_ONCE)
             for number in np.flatnonzero(is_plain):
                 plain = _plain_numbers(texts[rows, number].tolist())

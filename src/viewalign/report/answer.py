@@ -93,7 +93,8 @@ def _verdict(task: TaskSummary, rows: pd.DataFrame) -> str:
     is_main, names = rows.metric == task.main_metric, rows.metric.map(measure_name)
     better, worse = (rows.low > 0).where(is_main, rows.high < 0), (rows.high < 0).where(is_main, rows.low > 0)
     if worse.any():
-        return f"worsened the {listed(names[worse].tolist())}"
+        gain = f"improved the {listed(names[better].tolist())}, but " if better.any() else ""
+        return f"{gain}worsened the {listed(names[worse].tolist())}"
     if not better.any():
         return "was not shown to help"
     unproven = "" if better.all() else f", but was not shown to improve the {listed(names[~better].tolist())}"

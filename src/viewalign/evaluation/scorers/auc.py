@@ -24,21 +24,22 @@ def blockwise_auc(rows: pd.DataFrame, blocks: pd.Series, by_pairs: bool, trained
     by_pairs : whether a block weighs as much as it has pairs, or all weigh the same.
     trained : the share of the models' training subjects that these rows make up; 0 for an external cohort.
     """
-    cases = rows.y_true.groupby(blocks).transform("sum")
-    controls = rows.y_true.groupby(blocks).transform("size") - cases
+    block, is_case = pd.factorize(blocks.to_numpy())[0], rows.y_true.to_numpy() == 1
+    cases, controls = (np.bincount(block, side)[block] for side in (is_case, ~is_case))
     mixed = (cases > 0) & (controls > 0)
     if not mixed.any():
         return UNDEFINED
-    rows, blocks, cases, controls = rows[mixed], blocks[mixed], cases[mixed], controls[mixed]
-    is_case = rows.y_true == 1
-    own, other = cases.where(is_case, controls), controls.where(is_case, cases)
+    rows, block, is_case, cases, controls = (each[mixed] for each in (rows, block, is_case, cases, controls))
+    own, other = np.where(is_case, cases, controls), np.where(is_case, controls, cases)
     # The share of the other class that each subject is ranked rightly against.
-    beaten = (rows.score.groupby(blocks).rank() - rows.score.groupby([blocks, is_case]).rank()) / other
-    placements = beaten.where(is_case, 1 - beaten)
-    weights = other.astype(float) if by_pairs else 1 / own
+    in_block, in_class = (rows.score.groupby(units).rank().to_numpy() for units in (block, 2 * block + is_case))
+    beaten = (in_block - in_class) / other
+    placements = np.where(is_case, beaten, 1 - beaten)
+    weights = other if by_pairs else 1 / own
     estimate = float(np.average(placements[is_case], weights=weights[is_case]))
 
-    n_cases, n_controls = (effective_size(rows[side], placements[side], weights[side]) for side in (is_case, ~is_case))
+    who = rows.filter(["person", "group"])
+    n_cases, n_controls = (effective_size(who[side], placements[side], weights[side]) for side in (is_case, ~is_case))
     compared = weights[is_case].sum() ** 2 / np.sum(weights[is_case] ** 2 / other[is_case])
     pairs = min(compared, n_cases * n_controls)
     return with_auc_interval(estimate, n_cases, n_controls, pairs, rows.repeat.nunique(), trained)

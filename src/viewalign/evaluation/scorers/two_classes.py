@@ -57,7 +57,8 @@ class TwoClassScorer(Scorer):
 
     def bounded(self, rows: pd.DataFrame, scored: Scored) -> dict[str, Bounded]:
         """Score intervals, from the numbers of people."""
-        found = bounded_shares_right(rows, _parts(rows), scored.trained, by_call=("PPV", "NPV"))
+        parts = {name: mask for name, mask in _parts(rows).items() if name in self.headline or not scored.is_part}
+        found = bounded_shares_right(rows, parts, scored.trained, by_call=("PPV", "NPV"))
         area = blockwise_auc(rows, scored.blocks(rows), scored.is_part, scored.trained)
         together = SHARED_LUCK * scored.trained
         balanced = mean_of([found["SEN"], found["SPE"]], np.array([[1, together], [together, 1]]))

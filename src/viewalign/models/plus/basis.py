@@ -28,7 +28,9 @@ class Basis:
     root: np.ndarray | None
 
     @classmethod
-    def of(cls, candidates: Candidates, variances: np.ndarray, others: Sequence[tuple[Term, float]], inputs: Inputs) -> "Basis":
+    def of(
+        cls, candidates: Candidates, variances: np.ndarray, others: Sequence[tuple[Term, float]], inputs: Inputs
+    ) -> "Basis":
         """For `candidates` with these `variances`, and for `others` that each come with their own."""
         weighed = [*zip(candidates.terms, variances, strict=False), *others]
         terms, spreads = [term for term, _ in weighed], [float(np.sqrt(variance)) for _, variance in weighed]
@@ -51,7 +53,9 @@ class Basis:
         for number, (term, spread) in enumerate(zip(self.terms, self.spreads, strict=True)):
             np.multiply(term.values(inputs), spread, out=values[:, edges[number] : edges[number + 1]])
         if self.similarities:
-            values[:, edges[-1] :] = linalg.solve_triangular(self.root, self.similarities.values(inputs).T, lower=True).T
+            values[:, edges[-1] :] = linalg.solve_triangular(
+                self.root, self.similarities.values(inputs).T, lower=True
+            ).T
         return values
 
     def as_terms(self, slopes: np.ndarray) -> tuple[list[Term], list[np.ndarray]]:
@@ -61,9 +65,11 @@ class Basis:
         coefficients = []
         for term, spread, part in zip(self.terms, self.spreads, by_term, strict=True):
             if isinstance(term, Components):  # an axis can be one unusual person's row
-                term, part = Features(term.columns, np.ones(len(term.columns)), robust=True), term.axes @ part
-            terms.append(term)
-            coefficients.append(spread * part)
+                terms.append(Features(term.columns, np.ones(len(term.columns)), robust=True))
+                coefficients.append(term.axes @ (spread * part))
+            else:
+                terms.append(term)
+                coefficients.append(spread * part)
         if self.similarities:
             terms.append(self.similarities)
             coefficients.append(linalg.solve_triangular(self.root, of_kernel, lower=True, trans="T"))

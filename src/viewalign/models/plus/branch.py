@@ -8,9 +8,9 @@ import numpy as np
 from viewalign.models.plus.basis import Basis
 from viewalign.models.plus.candidates import Candidates
 from viewalign.models.plus.centres import landmarks
-from viewalign.models.plus.relevance import LEAST_CHANCE, relevance_from, standout_chances
 from viewalign.models.plus.interactions import find_interactions
 from viewalign.models.plus.observations import Observations
+from viewalign.models.plus.relevance import LEAST_CHANCE, relevance_from, standout_chances
 from viewalign.models.plus.ridge import ridge
 from viewalign.models.plus.terms import Explainable, Features, Inputs, Term
 from viewalign.models.plus.variances import most_likely_variances

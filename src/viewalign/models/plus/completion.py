@@ -90,7 +90,9 @@ class Completion:
 
     def _components(self, scaled: np.ndarray, modality: np.ndarray) -> np.ndarray:
         pairs = enumerate(zip(self.axes, self.spreads, strict=True))
-        return np.hstack([part_of(scaled, columns=modality == number) @ axes / spreads for number, (axes, spreads) in pairs])
+        return np.hstack(
+            [part_of(scaled, columns=modality == number) @ axes / spreads for number, (axes, spreads) in pairs]
+        )
 
     def _regressions(self, patterns: Patterns) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """For each of the `patterns`: its rows, a mask of its known components, and the others' slopes on those."""
@@ -103,7 +105,9 @@ class Completion:
 
 def _incomplete_patterns(has: np.ndarray) -> Patterns:
     patterns, pattern = np.unique(has, axis=0, return_inverse=True)
-    return [(present, np.flatnonzero(pattern == number)) for number, present in enumerate(patterns) if not present.all()]
+    return [
+        (present, np.flatnonzero(pattern == number)) for number, present in enumerate(patterns) if not present.all()
+    ]
 
 
 def leading_axes(X: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:

@@ -12,7 +12,7 @@ from viewalign.core.cohort import Cohort
 from viewalign.core.defaults import SENSITIVITY, SPECIFICITY
 from viewalign.core.errors import suggestion
 from viewalign.core.prediction import Prediction
-from viewalign.core.target import EVERY_KIND, Target, TwoClasses
+from viewalign.core.target import Target, TwoClasses
 from viewalign.models.base import Classifier
 from viewalign.models.layout import Layout, Modalities
 from viewalign.models.plus.branch import Choices
@@ -54,7 +54,6 @@ class VAHLPlus(Classifier):
         The fitted parts, as plain arrays.
     """
 
-    serves = EVERY_KIND
     adjusts_its_target = True
 
     def __init__(

@@ -34,7 +34,8 @@ def find_interactions(ranks: np.ndarray, observed: Observations) -> list[tuple[T
     errors = _unexplained(y, shapes)
     bound = chdtri(y.shape[1], FALSE_ALARMS / shapes.shape[1] ** 2)
 
-    waiting, variances = _likely_pairs(shapes, errors, bound), {}
+    waiting = _likely_pairs(shapes, errors, bound)
+    variances: dict[tuple[int, ...], float] = {}
     while waiting and len(variances) < MOST_CHOSEN:
         evidence = [_evidence(shapes[:, each].prod(axis=1, keepdims=True), errors)[0] for each in waiting]
         best = waiting[int(np.argmax(evidence))]
@@ -81,7 +82,7 @@ def _unexplained(y: np.ndarray, X: np.ndarray) -> np.ndarray:
 
 
 def _evidence(products: np.ndarray, errors: np.ndarray) -> np.ndarray:
-    """A chi-squared for each column. Its variance is the errors' own, so it is at most the number of people behind it."""
+    """A chi-squared for each column. It uses each error's own size, so a few people cannot make it large."""
     return np.sum((errors.T @ products) ** 2 / (errors.T**2 @ products**2 + 1e-9), axis=0)
 
 

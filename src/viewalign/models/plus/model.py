@@ -1,12 +1,13 @@
 """A fitted vahl_plus."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from viewalign.core.arrays import row_batches
 from viewalign.core.prediction import Prediction, Z
+from viewalign.core.progress import progress
 from viewalign.models.calibration import Line, Link
 from viewalign.models.gaps import availability
 from viewalign.models.plus.branch import Branch
@@ -16,7 +17,6 @@ from viewalign.models.plus.terms import Inputs
 from viewalign.models.zones import Zones
 from viewalign.preprocessing.ranks import Ranks
 from viewalign.preprocessing.scaling import Scaling
-
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class PlusModel:
     def prediction(self, X: np.ndarray) -> Prediction:
         """The calibrated prediction for each row of `X`."""
         used = self.used(X)
-        blended = [self._blend(self._inputs(X[rows], used[rows]), used[rows]) for rows in row_batches(*X.shape)]
+        blended = [self._blend(self._inputs(X[rows], used[rows]), used[rows]) for rows in _batches(X)]
         found = self.link.prediction(np.vstack(blended) @ self.mixing, used)
         if isinstance(self.link, Line):
             assert found.interval is not None
@@ -92,7 +92,7 @@ class PlusModel:
         `contrast` is subjects x the link's columns, and weighs them into the one score that is explained. What a
         completed modality does counts for the values that it was completed from.
         """
-        return np.vstack([self._contributions(X[rows], contrast[rows]) for rows in row_batches(*X.shape)])
+        return np.vstack([self._contributions(X[rows], contrast[rows]) for rows in _batches(X)])
 
     def _contributions(self, X: np.ndarray, contrast: np.ndarray) -> np.ndarray:
         used, direction = self.used(X), self.link.slope * contrast @ self.mixing.T
@@ -135,6 +135,10 @@ class PlusModel:
 
     def _score(self, branch: Branch, inputs: Inputs, rows: np.ndarray) -> np.ndarray:
         return branch.score(inputs.part(rows, np.isin(self.modality, branch.modalities)))
+
+
+def _batches(X: np.ndarray) -> Iterator[slice]:
+    return progress(row_batches(*X.shape), "batches of subjects")
 
 
 def averaged(total: np.ndarray, has: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Ridge regression with fixed effects, and its predictions for subjects who are left out, with no refit.
 
-Leaving a part out moves the slopes by its gains times (I - H)^-1 times its residuals, for its block of the hat matrix H.
+Leaving a part out moves the slopes by its gains times (I - H)^-1 times its residuals, for its block H of the hat
+matrix.
 """
 
 from collections.abc import Callable, Iterator
@@ -31,7 +32,7 @@ class RidgeFit:
     ----------
     slopes, intercept : features x columns; and what gives the rows a mean score of 0.
     left_out : each row's score when its part is left out.
-    variance : for each row, the posterior variance of a new subject's score, if the slopes have a standard normal prior.
+    variance : for each row, the posterior variance of a new subject's score, with a standard normal prior on slopes.
     """
 
     slopes: np.ndarray
@@ -90,7 +91,7 @@ class _Batch:
 
 
 class _LongRidge:
-    """From the products between features, which are summed over batches of rows. Features are made anew for each use."""
+    """From the products between features, summed over batches of rows. Features are made anew for each use."""
 
     def __init__(self, features_of: FeaturesOf, width: int, observed: Observations, penalty: float) -> None:
         self._observed, self._penalty = observed, penalty

@@ -183,7 +183,9 @@ class Similarities:
             if number > self.block.max():
                 distances = over_all
             else:
-                distances = squared_distances(self._weighed(inputs.ranks, columns), self._weighed(self.landmarks, columns))
+                distances = squared_distances(
+                    self._weighed(inputs.ranks, columns), self._weighed(self.landmarks, columns)
+                )
                 over_all += distances
             yield from _gaussians(distances, self._decays(columns))
 

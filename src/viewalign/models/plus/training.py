@@ -6,6 +6,7 @@ import numpy as np
 
 from viewalign.core.arrays import part_of
 from viewalign.core.disclosure import is_small
+from viewalign.core.progress import progress
 from viewalign.core.response import class_contrasts
 from viewalign.core.target import Classes, Numeric, Target, TwoClasses
 from viewalign.models.calibration import Belief, fit_link
@@ -45,7 +46,8 @@ def fit_plus(X: np.ndarray, target: Target, layout: Layout, design: Design, choi
         own_centres = centres[np.ix_(centre_has[:, numbers].any(axis=1), columns)]
         return fit_branch(inputs.part(rows, columns), own_centres, modality[columns], observed, choices)
 
-    own = {number: fit(np.array([number]), observed) for number, observed in enumerate(by_modality) if observed}
+    each_modality = enumerate(progress(by_modality, "modalities"))
+    own = {number: fit(np.array([number]), observed) for number, observed in each_modality if observed}
     left_out = np.zeros((*has.shape, data.y.shape[1]))
     for number, found in own.items():
         left_out[has[:, number], number] = found.left_out

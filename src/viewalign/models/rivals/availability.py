@@ -3,7 +3,7 @@
 import numpy as np
 
 from viewalign.core.cohort import Cohort
-from viewalign.core.target import EVERY_KIND, Target, TwoClasses
+from viewalign.core.target import Target, TwoClasses
 from viewalign.models.base import Classifier, Predictor, RawScores
 from viewalign.models.gaps import blank_cells, blank_shares, distinct_columns
 from viewalign.models.layout import Layout, Modalities
@@ -32,8 +32,6 @@ class Availability(Classifier):
     model_ : Linear
         The fitted regression, in which both classes weigh the same.
     """
-
-    serves = EVERY_KIND
 
     def __init__(self, modalities: Modalities | None = None) -> None:
         self.modalities = modalities

@@ -7,7 +7,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostin
 
 from viewalign.core.cohort import Cohort
 from viewalign.core.survival import expected_events
-from viewalign.core.target import EVERY_KIND, Classes, Numeric, Target, TimeToEvent, TwoClasses
+from viewalign.core.target import Classes, Numeric, Target, TimeToEvent, TwoClasses
 from viewalign.models.base import Classifier, Predictor, RawScores
 from viewalign.models.layout import Modalities
 from viewalign.models.rivals.linear import by_class, confounders_hazard
@@ -41,8 +41,6 @@ class Boosting(Classifier):
     prior_ : float
         The log-odds of the second class in training, which are subtracted from every score.
     """
-
-    serves = EVERY_KIND
 
     def __init__(
         self,

@@ -1,8 +1,6 @@
 """Methods that use only the subjects who have every modality."""
 
 from collections.abc import Sequence
-from itertools import combinations_with_replacement
-from math import comb
 
 import numpy as np
 
@@ -87,18 +85,3 @@ class MultiKernelSVM(CompleteCaseSVM):
         if weights.shape != widths.shape or np.any(weights < 0):
             raise ValueError(f"weights needs a number of 0 or more for each of the {len(widths)} modalities.")
         return self.scaling_.filled(X) * np.repeat(np.sqrt(weights / widths), widths)
-
-
-def simplex_grid(n_modalities: int, most: int = 70) -> list[tuple[float, ...]]:
-    """Kernel weights to try: sets that sum to 1, the most even first.
-
-    They go in steps of 0.1 or, with many modalities, in the finest that give at most `most` sets. Equal weights
-    are always added.
-    """
-    steps = 10
-    while steps > 1 and comb(steps + n_modalities - 1, steps) > most:
-        steps -= 1
-    draws = combinations_with_replacement(range(n_modalities), steps)
-    points = [tuple((np.bincount(draw, minlength=n_modalities) / steps).tolist()) for draw in draws]
-    equal = (1 / n_modalities,) * n_modalities
-    return sorted({*points, equal}, key=lambda point: (np.var(point).round(9), point))

@@ -9,7 +9,7 @@ from sklearn import linear_model
 
 from viewalign.core.cohort import Cohort
 from viewalign.core.survival import cox_loss
-from viewalign.core.target import EVERY_KIND, Classes, Numeric, Target, TimeToEvent
+from viewalign.core.target import Classes, Numeric, Target, TimeToEvent
 from viewalign.models.base import Method, Predictor, RawScores
 from viewalign.models.layout import Modalities
 from viewalign.preprocessing.confounding import confounder_basis, orthonormal, unexplained
@@ -32,8 +32,6 @@ class Linear:
 class Ridge(Method):
     """Ridge regression on z-scores, with the mean for what is missing. `C` is the inverse of the penalty's strength."""
 
-    serves = (Numeric.kind,)
-
     def __init__(self, modalities: Modalities | None = None, *, C: float = 0.01) -> None:
         self.modalities = modalities
         self.C = C
@@ -47,8 +45,6 @@ class Ridge(Method):
 
 class Cox(Method):
     """Cox's model on z-scores, with the mean for what is missing. `C` is the inverse of a ridge penalty's strength."""
-
-    serves = (TimeToEvent.kind,)
 
     def __init__(self, modalities: Modalities | None = None, *, C: float = 0.01) -> None:
         self.modalities = modalities
@@ -64,8 +60,6 @@ class Cox(Method):
 
 class PlainLinear(Method):
     """`plain_linear` on z-scores: a control for a few columns, which needs no tuning."""
-
-    serves = EVERY_KIND
 
     def __init__(self, modalities: Modalities | None = None) -> None:
         self.modalities = modalities

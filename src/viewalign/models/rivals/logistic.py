@@ -2,11 +2,13 @@
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
+from sklearn.utils.class_weight import compute_sample_weight
 
 from viewalign.core.cohort import Cohort
-from viewalign.core.target import CATEGORICAL, Classes, Target
+from viewalign.core.target import Classes, Target
 from viewalign.models.base import Classifier, Predictor, RawScores
 from viewalign.models.layout import Modalities
+from viewalign.models.rivals.elastic_net import elastic_net_logistic
 from viewalign.models.rivals.linear import by_class
 from viewalign.preprocessing.scaling import Scaling
 
@@ -25,7 +27,7 @@ class ElasticNetLogistic(Classifier):
     l1_ratio : float, default=0.5
         The l1 part of the penalty, from 0 (ridge) to 1 (lasso).
     random_state : int, RandomState instance or None, default=0
-        Decides the order in which the solver visits the subjects. It has no effect with `l1_ratio=0`.
+        Has no effect, as nothing is drawn at random.
 
     Attributes
     ----------
@@ -34,8 +36,6 @@ class ElasticNetLogistic(Classifier):
     model_ : LogisticRegression
         The fitted regression, with the columns in the order of `modalities`.
     """
-
-    serves = CATEGORICAL
 
     def __init__(
         self,
@@ -60,15 +60,18 @@ class ElasticNetLogistic(Classifier):
 
     def _fit(self, X: np.ndarray, y: np.ndarray, class_weight: str | None = "balanced") -> None:
         self.scaling_ = Scaling.fit(X)
+        Z = self.scaling_.filled(X)
         self.model_ = LogisticRegression(
-            C=self.C,
-            l1_ratio=self.l1_ratio,
-            solver="saga" if self.l1_ratio else "lbfgs",
-            tol=1e-3 if self.l1_ratio else 1e-5,
-            max_iter=5000,
-            class_weight=class_weight,
-            random_state=self.random_state,
-        ).fit(self.scaling_.filled(X), y)
+            C=self.C, l1_ratio=self.l1_ratio, tol=1e-5, max_iter=5000, class_weight=class_weight
+        )
+        if not self.l1_ratio:
+            self.model_.fit(Z, y)
+            return
+        if not (self.C > 0 and 0 < self.l1_ratio <= 1):
+            raise ValueError(f"Need C > 0 and l1_ratio from 0 to 1, not {self.C} and {self.l1_ratio}.")
+        classes, weights = np.unique(y), compute_sample_weight(class_weight, y)
+        slopes, intercepts = elastic_net_logistic(Z, y[:, None] == classes, weights, self.C, self.l1_ratio)
+        self.model_.classes_, self.model_.coef_, self.model_.intercept_ = classes, slopes.T, intercepts
 
     def _score(self, X: np.ndarray) -> np.ndarray:
         return self.model_.decision_function(self.scaling_.filled(X))
