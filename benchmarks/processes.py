@@ -18,14 +18,14 @@ VIEWALIGN = [sys.executable, "-P", "-c", "from viewalign.cli import main; main()
 class Usage:
     seconds: float = 0.0
     largest_gb: float = 0.0  # of one process
-    together_gb: float = 0.0  # of all at one moment, sampled ten times a second; shared pages count once
+    together_gb: float = 0.0  # of all at one moment, sampled twice a second; shared pages count once
 
     def __str__(self):
         return f"{self.seconds:.1f} CPU s, {self.largest_gb:.2f} GB in one process and {self.together_gb:.2f} GB in all"
 
 
 def watch_memory(usage, ended):
-    while not ended.wait(0.1):
+    while not ended.wait(0.5):
         with contextlib.suppress(psutil.Error):
             total = sum(each.memory_full_info().pss for each in psutil.Process().children(recursive=True))
             usage.together_gb = max(usage.together_gb, total / 2**30)

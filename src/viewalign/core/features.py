@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from viewalign.core.files import write_arrays, write_tsv
+from viewalign.core.files import write_arrays, write_numbers
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,7 @@ class Features:
 
     def write_table(self, path: str | Path) -> None:
         """Write a TSV for the user, with one row a subject."""
-        frame = pd.DataFrame(self.values, columns=self.names)
-        frame.insert(0, "subject_id", self.subjects)
-        write_tsv(frame, path)
+        write_numbers(["subject_id", *self.names.tolist()], self.subjects.tolist(), self.values, path)
 
     def rows(self, subjects: Sequence[str] | np.ndarray) -> np.ndarray:
         """These subjects' values, all NaN for those who lack the modality."""

@@ -1,9 +1,10 @@
 """Reading and writing files: whole ones only, under safe names, with users' text kept as text."""
 
+import csv
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,10 @@ import numpy as np
 import pandas as pd
 
 from viewalign.core.errors import InputError, changed_meanwhile
+from viewalign.core.progress import progress
 
-# A spreadsheet runs a cell that starts with =, +, - or @, unless it is a signed number.
 LEDGER = ".written"
+# A spreadsheet runs a cell that starts with =, +, - or @, unless it is a signed number.
 FORMULA = re.compile(r"(?![+-][\d.]+$)[=+\-@]")
 
 
@@ -117,6 +119,15 @@ def write_tsv(frame: pd.DataFrame, path: str | Path, separator: str = "\t") -> N
     guarded = frame.assign(**{column: frame[column].map(_guard) for column in texts}).rename(columns=_guard)
     with replacing(path) as scratch:
         guarded.to_csv(scratch, sep=separator, index=False, na_rep="NA", lineterminator="\n")
+
+
+def write_numbers(header: Sequence[str], ids: Sequence[str], values: np.ndarray, path: str | Path) -> None:
+    """As `write_tsv`, for a table of `values` with one of the `ids` before each row. pandas is slow with a wide one."""
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
+        writer.writerow(map(_guard, header))
+        for name, row in zip(ids, progress(values, "rows"), strict=True):
+            writer.writerow([_guard(name), *np.where(np.isnan(row), "NA", row.astype(object))])
 
 
 def _guard(cell: object) -> object:

@@ -79,7 +79,8 @@ def _matches(found: Sequence[str], subjects: Sequence[str], source: object) -> d
     for text, options in candidates.items():
         if respells and len(options) > 1:
             raise InputError(f"{source}: the ID {text!r} could be any of the subjects {listing(options)}.")
-    return {text: options[0] if respells else text for text, options in candidates.items()}
+    # The cohort's own string is given even for an exact match: the file's would keep its neighbours' memory in use.
+    return {text: options[0 if respells else options.index(text)] for text, options in candidates.items()}
 
 
 def common_spellings(sources: Mapping[str, Sequence[str]]) -> dict[str, str]:

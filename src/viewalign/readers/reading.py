@@ -1,13 +1,13 @@
 """The one path from a table's settings to its cells: a format, then the rows that count, then a layout."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from viewalign.config.tables import TableSource
+from viewalign.core.arrays import part_of
 from viewalign.core.errors import InputError
 from viewalign.core.frames import GivenFrame, Parts
 from viewalign.core.limits import check_cells
@@ -51,8 +51,7 @@ def read_table(
     for part in parts if one_row_each or len(parts) > 1 else ():
         _refuse_repeated_ids(part)
     table = joined(parts, source) if len(parts) > 1 else parts[0]
-    ids = table.ids.sort_values(kind="stable")
-    return replace(table, ids=ids, cells=table.cells.loc[ids.index])
+    return table.sorted_by(table.ids)
 
 
 def _part(source: TableSource, usual_ids: Sequence[str]) -> Table:
@@ -65,12 +64,11 @@ def _part(source: TableSource, usual_ids: Sequence[str]) -> Table:
     else:
         assert isinstance(given, Path)
         cells = read_cells(given, source.id, usual_ids, source.sheet, source.encoding)
-    frame = _frame(cells, source)
-    ids = frame.pop(cells.header[cells.id_position])
+    ids, frame = _ids_and_frame(cells, source)
     return Table(source, ids, frame, cells.delimiter, cells.value_labels, is_rearranged=is_rearranged)
 
 
-def _frame(cells: Cells, source: TableSource) -> pd.DataFrame:
+def _ids_and_frame(cells: Cells, source: TableSource) -> tuple[pd.Series, pd.DataFrame]:
     """Without the row numbers that R and pandas write. In a table sorted by diagnosis they give it away."""
     is_text = cells.delimiter is not None
     used = max(position for position, name in enumerate(cells.header) if name) + 1
@@ -86,7 +84,7 @@ def _frame(cells: Cells, source: TableSource) -> pd.DataFrame:
                 f"{advice if is_text else 'a stray cell beside the table'}."
             )
         if row != cells.header:
-            rows[number] = (row + [""] * width)[:width]
+            rows[number] = row if len(row) == width else (row + [""] * width)[:width]
     text = np.array(list(rows.values()), dtype=object).reshape(len(rows), width)
     # A blank heading means row names only on the left.
     kept = [
@@ -98,7 +96,10 @@ def _frame(cells: Cells, source: TableSource) -> pd.DataFrame:
     names = pd.Index([header[position] or f"Unnamed: {position}" for position in kept], dtype=object)
     if names.has_duplicates:
         raise InputError(f"{source.table}: more than one column is named {names[names.duplicated()][0]!r}.")
-    return pd.DataFrame(text[:, kept], index=list(rows), columns=names, dtype=object)
+    is_id = np.array(kept) == cells.id_position
+    ids = pd.Series(text[:, cells.id_position].copy(), list(rows), dtype=object, name=names[is_id][0])
+    values = part_of(text, columns=np.array(kept)[~is_id])
+    return ids, pd.DataFrame(values, ids.index, names[~is_id], dtype=object, copy=False)
 
 
 def _refuse_repeated_ids(table: Table) -> None:

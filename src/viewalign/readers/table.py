@@ -53,7 +53,12 @@ class Table:
 
     def rows(self, kept: pd.Series | np.ndarray) -> "Table":
         """Those that the mask `kept` picks."""
-        return replace(self, ids=self.ids[kept], cells=self.cells[kept])
+        return self if kept.all() else replace(self, ids=self.ids[kept], cells=self.cells[kept])
+
+    def sorted_by(self, ids: pd.Series) -> "Table":
+        """The rows that these `ids` are indexed by, under them and in their order."""
+        ids = ids.sort_values(kind="stable")
+        return replace(self, ids=ids, cells=self.cells.reindex(ids.index))
 
     def has(self, name: str) -> bool:
         """Whether a column has this name, however it is spelt."""

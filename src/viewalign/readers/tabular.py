@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -74,8 +74,7 @@ def read_modality(name: str, source: TableModality, subjects: Subjects, reserved
         notes.append(
             Note(f"{name}: its IDs are read as file names, each with a subject's ID in it.", [*subject_of][:3])
         )
-    ids = table.ids[known].map(subject_of).sort_values()
-    table = replace(table, ids=ids, cells=table.cells.loc[ids.index])
+    table = table.sorted_by(table.ids[known].map(subject_of))
     values, remarks = feature_values(table, source, columns, find_codes=True)
     notes += [Note(f"{name}: {each.text}") for each in remarks]
     empty = values.isna().all()
@@ -83,7 +82,7 @@ def read_modality(name: str, source: TableModality, subjects: Subjects, reserved
         raise table.error(f"no subject has a value for {name!r}.")
     if empty.any():
         notes.append(Note(f"{name}: nobody has a value for {listing(values.columns[empty])}."))
-    features = Features.from_frame(values.set_axis(ids).dropna(how="all"))
+    features = Features.from_frame(values.set_axis(table.ids).dropna(how="all"))
     by_column = zip(columns, table.cells[columns].to_numpy().T, strict=True)
     few = [column for column, texts in by_column if _has_few_levels(texts)]
     codes = _as_text(table, few).replace("", np.nan)
