@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from viewalign.core.defaults import STORED_METHOD
+from viewalign.core.defaults import FEWEST_FOR_INTERACTIONS, STORED_METHOD
 from viewalign.core.target import Classes, Numeric, TimeToEvent, TwoClasses
 from viewalign.evaluation.results import TaskSummary
 from viewalign.report.outline import Outline
@@ -14,6 +14,10 @@ PLUS = (
     "them, with linear terms, step functions and Gaussian kernels. The terms' variances are estimated by restricted "
     "maximum likelihood, so no hyperparameter is searched. The two levels are blended by their leave-one-out "
     "predictions."
+)
+PLUS_INTERACTIONS = (
+    f"Any of these models that had {FEWEST_FOR_INTERACTIONS:,} or more training subjects could also take interactions "
+    "of two or three features, which were chosen in the training set by forward selection with a Bonferroni bound."
 )
 PLUS_MISSING = (
     "In vahl_plus, each modality's own model learnt from the subjects who had it. For the joint model, a missing "
@@ -99,6 +103,8 @@ def models(outline: Outline) -> list[str]:
         sentences.append(f"It was compared with {listed([described[name] for name in rivals])}.")
     if STORED_METHOD in outline.methods:
         sentences.append(f"The method {PLUS}")
+        if outline.n_subjects >= FEWEST_FOR_INTERACTIONS:
+            sentences.append(PLUS_INTERACTIONS)
     if transductive := [name for name, method in outline.methods.items() if method.transductive]:
         sentences.append(
             f"Being transductive, {listed(transductive)} saw the held-out subjects' features, but never their outcomes."

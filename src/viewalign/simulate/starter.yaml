@@ -41,7 +41,7 @@ subgroups: [sex, site]      # the report breaks the results down by these
 # What the two thresholds of a task of two classes aim at.
 # thresholds: {sensitivity: 0.9, specificity: 0.9}
 
-# A quick look. Delete these two settings for the full protocol: 10 x 10 folds, 10 inner folds, whole grids.
+# A quick look. Delete these two settings for the full protocol: 5 x 10 folds, 5 inner folds, whole grids.
 evaluation: {folds: 5, repeats: 1, inner_folds: 3}
 grids:
   vahl: {mu: [0.1, 10], lam: [1, 100, 10000]}

@@ -6,11 +6,11 @@ import numpy as np
 from scipy.special import chdtri
 
 from viewalign.core.arrays import row_batches
+from viewalign.core.defaults import FEWEST_FOR_INTERACTIONS
 from viewalign.models.plus.observations import Observations
 from viewalign.models.plus.terms import Inputs, Interaction, Term
 from viewalign.preprocessing.confounding import without_effects
 
-FEWEST_OBSERVATIONS = 2000
 MOST_SCREENED = 300  # features: those that go most with the outcome
 MOST_CANDIDATES, MOST_CHOSEN = 100, 30
 FALSE_ALARMS = 0.01  # the chance of choosing any where none matters
@@ -25,7 +25,7 @@ def find_interactions(ranks: np.ndarray, observed: Observations) -> list[tuple[T
 
     Products of simple shapes are tested, and chosen one after another for as long as one passes Bonferroni's bound.
     """
-    if len(observed.y) < FEWEST_OBSERVATIONS or ranks.shape[1] < 2:
+    if len(observed.y) < FEWEST_FOR_INTERACTIONS or ranks.shape[1] < 2:
         return []
     first_rows = np.unique(observed.of_row, return_index=True)[1]
     y = without_effects(observed.y, observed.fixed)
