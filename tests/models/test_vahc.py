@@ -4,17 +4,17 @@ from itertools import product
 
 import numpy as np
 import pytest
+from scipy.optimize import minimize
 
 from support import MODALITIES, incomplete_cohort
 from viewalign.core.views import find_views
 from viewalign.models.layout import Layout
 from viewalign.models.vahl.hypergraph.builders import SparseHyperedges
-from viewalign.models.vahl.vahc.laplacian import Laplacian
-from viewalign.models.vahl.vahc.solver import solve_vahc
+from viewalign.models.vahl.hypergraph.incidence import Hypergraph
+from viewalign.models.vahl.vahc.solver import batches, best_view_weights, solve_vahc
 from viewalign.models.vahl.vahc.stack import ViewStack
-from viewalign.models.vahl.vahc.steps import update_edge_weights, update_scores, update_view_weights
 
-SETTINGS = list(product([0, 1e-3, 1, 1e4], [1e-3, 10, 1e4]))
+SETTINGS = list(product([0, 1e-3, 1, 1e4], [0, 1e-3, 10, 1e4]))
 
 
 class Problem:
@@ -25,9 +25,8 @@ class Problem:
         builder = SparseHyperedges((1e-3, 1e-2, 1.0), 1e-3)
         self.members = list(views.values())
         self.graphs = [builder.build(X[np.ix_(rows, layout.columns(view))]) for view, rows in views.items()]
-        self.stack = ViewStack(self.graphs, self.members, 40)
+        self.stack = ViewStack.of(self.graphs, self.members, 40)
         self.y = np.where(np.arange(40) < 30, 2.0 * labels - 1, 0)
-        self.targets = self.y[self.stack.vertex_subject, None]
 
     def dense_objective(self, f, edge_weights, a, mu, lam):
         """Every copy of a hyperedge is a column of its own here."""
@@ -41,18 +40,17 @@ class Problem:
             total += np.sum((F[m, rows] - self.y[rows]) ** 2) + a[m] ** 2 * F[m, rows] @ L @ F[m, rows] + lam * w @ w
         return total
 
-    def per_copy(self, weights):
-        return np.split((weights / self.stack.copies).ravel(), self.stack.edge_starts[1:])
+    def objective_of(self, solution, mu, lam, **changed):
+        found = {"f": solution.vertex_scores, "edge_weights": solution.edge_weights, "a": solution.view_weights}
+        return self.dense_objective(**found | changed, mu=mu, lam=lam)
 
-    def random_state(self):
-        rng = np.random.default_rng(0)
-        weights = rng.uniform(0.5, 2, self.stack.copies.shape)
-        weights /= self.stack.sum_edges_by_view(weights)[self.stack.edge_view]
-        return rng.normal(size=self.targets.shape), weights, rng.dirichlet(np.ones(self.stack.n_views))[:, None]
-
-    def solve(self, settings, max_iter=20):
+    def solve(self, settings, max_iter=200, tol=1e-6, stack=None):
         mu, lam = np.array(settings, dtype=float).T
-        return solve_vahc(self.stack, np.tile(self.y[:, None], len(mu)), mu, lam, max_iter, 1e-6)
+        found = {}
+        for batch in batches(mu, lam):
+            y = np.tile(self.y[:, None], len(batch))
+            found |= zip(batch, solve_vahc(stack or self.stack, y, mu[batch], lam[batch], max_iter, tol), strict=True)
+        return [found[number] for number in range(len(mu))]
 
 
 @pytest.fixture(scope="module")
@@ -60,58 +58,70 @@ def problem():
     return Problem()
 
 
+@pytest.fixture(scope="module")
+def solutions(problem):
+    return problem.solve(SETTINGS)
+
+
 def numerical_gradient(function, x, step):
-    bumps = step * np.eye(x.size).reshape(-1, *x.shape)
-    return np.array([function(x + bump) - function(x - bump) for bump in bumps]) / (2 * step)
+    return np.array([function(x + bump) - function(x - bump) for bump in step * np.eye(len(x))]) / (2 * step)
+
+
+def test_the_reported_objective_is_the_dense_one_and_never_rises(problem, solutions):
+    for (mu, lam), solution in zip(SETTINGS, solutions, strict=True):
+        expected = problem.objective_of(solution, mu, lam)
+        np.testing.assert_allclose(solution.history[-1], expected, rtol=1e-10)
+        assert np.all(np.diff(solution.history) <= 1e-12 * expected)
+        np.testing.assert_allclose(solution.view_weights.sum(), 1)
+        for graph, weights in zip(problem.graphs, solution.edge_weights, strict=True):
+            assert weights.min() >= 0
+            assert (graph.incidence @ weights).min() > 0
+            np.testing.assert_allclose(weights @ graph.copies, 1)
+
+
+def test_every_setting_converges_near_where_a_far_longer_run_ends(problem, solutions):
+    for solution, longer in zip(solutions, problem.solve(SETTINGS, tol=1e-10), strict=True):
+        assert solution.converged
+        assert solution.history[-2] - solution.history[-1] <= 1e-6 * solution.history[-1]
+        np.testing.assert_allclose(solution.history[-1], longer.history[-1], rtol=1e-3)
+
+
+def test_running_out_of_rounds_is_not_convergence(problem):
+    (solution,) = problem.solve([(1, 1)], max_iter=2)
+    assert (len(solution.history), solution.converged) == (2, False)
 
 
 @pytest.mark.parametrize("mu", [0, 0.3, 1e4])
-def test_the_scores_make_the_dense_objective_stationary(problem, mu):
-    start, weights, a = problem.random_state()
-    f = update_scores(Laplacian(problem.stack, weights), a, problem.targets, np.array([mu]), start)
-    gradient = numerical_gradient(
-        lambda f: problem.dense_objective(f, problem.per_copy(weights), a.ravel(), mu, 1), f.ravel(), 1e-2
-    )
-    assert np.abs(gradient).max() < 1e-7 * (1 + mu) ** 0.5
-
-
-def test_the_weights_gradient_is_the_numerical_one(problem):
-    f, weights, _ = problem.random_state()
-    ones = np.ones(problem.stack.n_views)
-    expected = numerical_gradient(
-        lambda w: problem.dense_objective(f.ravel(), problem.per_copy(w), ones, 0, 0), weights, 1e-6
-    )
-    _, gradient = Laplacian(problem.stack, weights).energy_and_gradient(f)
-    np.testing.assert_allclose(gradient.ravel(), expected, atol=1e-5)
-
-
-@pytest.mark.parametrize("lam", [0, 1, 1e4])
-def test_each_weight_step_lowers_the_dense_objective(problem, lam):
-    f, weights, a = problem.random_state()
-    moved, energy = update_edge_weights(Laplacian(problem.stack, weights), f, a, np.array([lam]))
-    best_a = update_view_weights(a, energy)
-
-    def objective(weights, a):
-        return problem.dense_objective(f.ravel(), problem.per_copy(weights), a.ravel(), 0, lam)
-
-    assert objective(weights, a) > objective(moved.weights, a) > objective(moved.weights, best_a)
+def test_the_scores_and_view_weights_make_the_dense_objective_stationary(problem, mu):
+    (solution,) = problem.solve([(mu, 100)], tol=1e-14)
+    slopes = numerical_gradient(lambda f: problem.objective_of(solution, mu, 100, f=f), solution.vertex_scores, 1e-2)
+    assert np.abs(slopes).max() < 1e-6
     # At the minimum over the simplex, every view weight has the same partial derivative.
-    slopes = numerical_gradient(lambda a: objective(moved.weights, a), best_a, 1e-3)
+    slopes = numerical_gradient(lambda a: problem.objective_of(solution, mu, 100, a=a), solution.view_weights, 1e-3)
     np.testing.assert_allclose(slopes, slopes.mean(), rtol=1e-6)
 
 
-def test_the_reported_objective_is_the_dense_one_and_never_rises(problem):
-    for (mu, lam), solution in zip(SETTINGS, problem.solve(SETTINGS), strict=True):
-        expected = problem.dense_objective(
-            solution.vertex_scores, solution.edge_weights, solution.view_weights, mu, lam
-        )
-        np.testing.assert_allclose(solution.history[-1], expected, rtol=1e-10)
-        assert np.all(np.diff(solution.history) <= 1e-12 * expected)
-        assert solution.converged or len(solution.history) == 20
-        np.testing.assert_allclose(solution.view_weights.sum(), 1)
-        for graph, weights in zip(problem.graphs, solution.edge_weights, strict=True):
-            assert weights.min() > 0
-            np.testing.assert_allclose(weights @ graph.copies, 1)
+@pytest.mark.parametrize(("lam", "from_uniform"), [(0.1, False), (10, False), (1000, True)])
+def test_a_general_solver_finds_no_better_hyperedge_weights(problem, lam, from_uniform):
+    """With a small lam there are many local minima, so it starts from ours, where it may revive what we dropped."""
+    (solution,) = problem.solve([(1, lam)])
+    scores = np.split(solution.vertex_scores, problem.stack.vertex_starts[1:-1])
+    for graph, f, a, ours in zip(problem.graphs, scores, solution.view_weights, solution.edge_weights, strict=True):
+        H, copies = graph.incidence.toarray(), graph.copies
+
+        def cost(w, H=H, copies=copies, f=f, a=a):
+            """Of each row of `w`, once it is scaled onto the simplex."""
+            w = w / (w @ copies)[..., None]
+            pooled = f / np.sqrt(w * copies @ H.T) @ H
+            return a**2 * (f @ f - (w * pooled**2) @ (copies / H.sum(axis=0))) + lam * w**2 @ copies
+
+        def slopes(w, cost=cost):
+            return cost(w + 1e-60j * np.eye(len(w))).imag / 1e-60  # a complex step has no cancellation
+
+        start = np.ones(len(ours)) if from_uniform else ours / ours.mean()
+        best = minimize(cost, start, jac=slopes, bounds=[(1e-40, None)] * len(ours), options={"gtol": 1e-9})
+        assert cost(ours) - best.fun < 1e-4 * solution.history[-1]
+    assert from_uniform or not np.concatenate(solution.edge_weights).all()
 
 
 def test_fusion_is_the_weighted_mean_over_a_subjects_views(problem):
@@ -122,11 +132,24 @@ def test_fusion_is_the_weighted_mean_over_a_subjects_views(problem):
         np.testing.assert_allclose(solution.scores[subject], np.average(solution.vertex_scores[own], weights=weights))
 
 
-def test_problems_in_a_batch_do_not_affect_each_other(problem):
-    for setting, together in zip(SETTINGS, problem.solve(SETTINGS), strict=True):
-        np.testing.assert_allclose(problem.solve([setting])[0].scores, together.scores, atol=1e-8)
+def test_problems_in_a_batch_do_not_affect_each_other(problem, solutions):
+    for setting, together in zip(SETTINGS, solutions, strict=True):
+        np.testing.assert_array_equal(problem.solve([setting])[0].scores, together.scores)
+
+
+def test_the_order_of_vertices_and_hyperedges_plays_no_part(problem, solutions):
+    graphs = [Hypergraph(graph.incidence[::-1, ::-1], graph.copies[::-1]) for graph in problem.graphs]
+    backwards = ViewStack.of(graphs[::-1], [rows[::-1] for rows in problem.members[::-1]], 40)
+    for solution, other in zip(solutions, problem.solve(SETTINGS, stack=backwards), strict=True):
+        np.testing.assert_allclose(other.scores, solution.scores, atol=1e-8)
+
+
+def test_without_labels_every_score_is_zero(problem):
+    for solution in solve_vahc(problem.stack, np.zeros((40, 2)), np.ones(2), np.array([0.0, 1.0]), 200, 1e-6):
+        assert solution.converged
+        assert not solution.scores.any()
 
 
 def test_a_view_without_energy_keeps_its_weight():
-    weights = update_view_weights(np.full((3, 1), 1 / 3), np.array([[0.0], [1.0], [3.0]]))
+    weights = best_view_weights(np.full((3, 1), 1 / 3), np.array([[0.0], [1.0], [3.0]]))
     np.testing.assert_allclose(weights.ravel(), [1 / 3, 1 / 2, 1 / 6])

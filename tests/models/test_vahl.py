@@ -5,6 +5,8 @@ from sklearn.metrics import balanced_accuracy_score
 
 from support import MODALITIES, incomplete_cohort
 from viewalign import VAHL
+from viewalign.core.target import TwoClasses
+from viewalign.models.base import Trial
 
 
 def test_scoring_new_subjects_is_transduction_over_old_and_new():
@@ -15,9 +17,20 @@ def test_scoring_new_subjects_is_transduction_over_old_and_new():
     np.testing.assert_array_equal(apart.predict(X[90:]), together.transduction_[90:])
 
 
+def test_each_trial_and_grid_point_gets_the_scores_of_its_own_fit():
+    X, y = incomplete_cohort(40)
+    grid = [{"mu": mu, "lam": lam} for mu, lam in [(1, 100), (1, 1), (0.01, 10), (0.01, 100), (1, 10)]]
+    hidden = [np.arange(40) % 3 == fold for fold in range(2)]
+    trials = [Trial(np.flatnonzero(~rows), TwoClasses(y[~rows]), np.flatnonzero(rows), grid) for rows in hidden]
+    for rows, found in zip(hidden, VAHL(MODALITIES, n_jobs=2).run_trials(X, trials, {}), strict=True):
+        for point, prediction in zip(grid, found, strict=True):
+            alone = VAHL(MODALITIES, **point).fit(X, np.where(rows, -1, y))
+            np.testing.assert_array_equal(prediction.scores, alone.scores_[rows])
+
+
 def test_unequal_classes_are_not_all_called_the_majority():
     X, y = incomplete_cohort(250, shift=2, share=0.2)
-    predicted = VAHL(MODALITIES).fit(X[:170], y[:170]).predict(X[170:])
+    predicted = VAHL(MODALITIES, lam=100).fit(X[:170], y[:170]).predict(X[170:])
     assert balanced_accuracy_score(y[170:], predicted) > 0.85
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 
 from viewalign.evaluation.results import TaskSummary
 from viewalign.report.exhibit import Exhibit, exhibit_name
@@ -28,7 +28,7 @@ def vahl_exhibits(task: TaskSummary) -> list[Exhibit]:
         Exhibit(
             exhibit_name("hyperedge_weights", task.name),
             f"{solver.method}: hyperedge weights",
-            "Sorted, as multiples of each view's median, in the first outer fold.",
+            "Sorted, as multiples of each view's mean, in the first outer fold. A hyperedge at 0 plays no part.",
             solver.edge_weights,
             _draw_edges,
         ),
@@ -61,12 +61,12 @@ def _draw_history(figure: Figure, history: pd.DataFrame) -> None:
 
 def _draw_edges(figure: Figure, edges: pd.DataFrame) -> None:
     axes, views = figure.subplots(), edges.columns[1:]
-    lines = [
-        axes.plot(edges.iloc[:, 0], np.log10(edges[view]), **nth_style(number).line)[0]
-        for number, view in enumerate(views)
-    ]
-    axes.yaxis.set_major_formatter(FuncFormatter(lambda power, _: f"{10**power:.4g}"))
-    axes.set(xlabel=edges.columns[0], ylabel="weight (log scale)")
+    lines = [axes.plot(edges.iloc[:, 0], edges[view], **nth_style(number).line)[0] for number, view in enumerate(views)]
+    # Many weights are 0, and the largest can be a hundred times the mean.
+    axes.set_yscale("symlog", linthresh=1, linscale=0.7)
+    axes.yaxis.set_major_formatter("{x:g}")
+    axes.set_ylim(0, max(2, 1.2 * edges[views].max(axis=None)))
+    axes.set(xlabel=edges.columns[0], ylabel="weight (log scale above 1)")
     if len(views) <= MOST_NAMED_VIEWS:
         figure.legend(lines, [shortened(view, 24) for view in views], loc="outside lower center", ncols=2)
 

@@ -2,10 +2,9 @@
 
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
-from sklearn.utils import gen_batches
 
 from viewalign.core.defaults import BETAS, MEMBER_THRESHOLD, MIN_VIEW_SIZE
 from viewalign.core.prediction import Prediction, SolverTrace
@@ -16,10 +15,8 @@ from viewalign.models.base import UNLABELLED, HypergraphMethod, Settings, Trial
 from viewalign.models.layout import Layout, Modalities
 from viewalign.models.vahl.hypergraph.builders import HypergraphBuilder, SparseHyperedges
 from viewalign.models.vahl.hypergraph.incidence import Hypergraph
-from viewalign.models.vahl.vahc.solver import Solution, solve_vahc
+from viewalign.models.vahl.vahc.solver import Solution, batches, solve_vahc
 from viewalign.models.vahl.vahc.stack import ViewStack
-
-PROBLEMS_PER_BATCH = 32
 
 
 class VAHL(HypergraphMethod):
@@ -45,7 +42,7 @@ class VAHL(HypergraphMethod):
         The modalities of each view. None is each modality and each availability pattern.
     min_view_size : int, default=20
         Views with fewer subjects are left out.
-    max_iter : int, default=20
+    max_iter : int, default=200
         The most rounds of the alternating minimisation.
     tol : float, default=1e-6
         The relative fall in the objective that counts as converged.
@@ -57,7 +54,7 @@ class VAHL(HypergraphMethod):
     scores_, transduction_ : ndarray of shape (n_subjects,)
         The score and class of each subject passed to `fit`, labelled or not.
     view_weights_, edge_weights_ : dict
-        By view name. View weights reflect size; they are not importance.
+        By view name. Many hyperedges get the weight 0. View weights reflect size; they are not importance.
     objective_history_, n_iter_, converged_ : ndarray, int and bool
         The course of the alternating minimisation.
     """
@@ -74,7 +71,7 @@ class VAHL(HypergraphMethod):
         threshold: float = MEMBER_THRESHOLD,
         views: Sequence[Sequence[str]] | None = None,
         min_view_size: int = MIN_VIEW_SIZE,
-        max_iter: int = 20,
+        max_iter: int = 200,
         tol: float = 1e-6,
         n_jobs: int | None = None,
     ) -> None:
@@ -110,16 +107,18 @@ class VAHL(HypergraphMethod):
             for members in _against_the_rest(trial.target)
         ]
 
-        def run(batch: slice) -> list[Prediction]:
-            labels = [centred_labels(len(X), trial.training, members) for trial, _, members in problems[batch]]
-            solutions = self._solve(stack, labels, [point for _, point, _ in problems[batch]])
+        def run(batch: np.ndarray) -> list[Prediction]:
+            chosen = [problems[number] for number in batch]
+            labels = [centred_labels(len(X), trial.training, members) for trial, _, members in chosen]
+            solutions = self._solve(stack, labels, [point for _, point, _ in chosen])
             return [
                 Prediction(solution.scores[trial.scored], trace=_trace(solution, names) if trial.detailed else None)
-                for (trial, _, _), solution in zip(problems[batch], solutions, strict=True)
+                for (trial, _, _), solution in zip(chosen, solutions, strict=True)
             ]
 
-        batches = thread_map(run, gen_batches(len(problems), PROBLEMS_PER_BATCH), self.n_jobs)
-        predictions = (prediction for batch in batches for prediction in batch)
+        groups = batches(*self._mu_and_lam([point for _, point, _ in problems]))
+        found = dict(zip(chain(*groups), chain(*thread_map(run, groups, self.n_jobs)), strict=True))
+        predictions = (found[number] for number in range(len(problems)))
         return [[_next_for(trial.target, predictions) for _ in trial.grid] for trial in trials]
 
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
@@ -149,18 +148,21 @@ class VAHL(HypergraphMethod):
             cached.get(view) or builder.build(X[np.ix_(members, layout.columns(view))], self.n_jobs)
             for view, members in views.items()
         ]
-        stack = ViewStack(hypergraphs, list(views.values()), len(X))
+        stack = ViewStack.of(hypergraphs, list(views.values()), len(X))
         outside = self.covers(layout.has(X)).sum() - len(np.unique(stack.vertex_subject))
         if outside:
             warnings.warn(f"{outside} subjects are in no view, and get the score 0.", stacklevel=2)
         return [view_name(view) for view in views], stack
 
     def _solve(self, stack: ViewStack, labels: Sequence[np.ndarray], points: Sequence[Settings]) -> list[Solution]:
+        return solve_vahc(stack, np.column_stack(labels), *self._mu_and_lam(points), self.max_iter, self.tol)
+
+    def _mu_and_lam(self, points: Sequence[Settings]) -> tuple[np.ndarray, np.ndarray]:
         mu = np.array([point.get("mu", self.mu) for point in points], dtype=float)
         lam = np.array([point.get("lam", self.lam) for point in points], dtype=float)
         if not (np.all(mu >= 0) and np.all(lam >= 0) and self.max_iter >= 1):
             raise ValueError(f"Need mu >= 0, lam >= 0, max_iter >= 1, not {mu.min()}, {lam.min()}, {self.max_iter}.")
-        return solve_vahc(stack, np.column_stack(labels), mu, lam, self.max_iter, self.tol)
+        return mu, lam
 
 
 def _against_the_rest(target: Target) -> list[np.ndarray]:
@@ -192,7 +194,7 @@ def _trace(solution: Solution, names: Sequence[str]) -> SolverTrace:
         converged=solution.converged,
         view_weights=dict(zip(names, solution.view_weights.tolist(), strict=True)),
         edge_weights={
-            name: (np.percentile(weights, range(101)) / np.median(weights)).tolist()
+            name: (np.percentile(weights, range(101)) / weights.mean()).tolist()
             for name, weights in zip(names, solution.edge_weights, strict=True)
         },
     )

@@ -28,7 +28,7 @@ class EuclideanVAHL(VAHL):
         The modalities of each view. None is each modality and each availability pattern.
     min_view_size : int, default=20
         Views with fewer subjects are left out.
-    max_iter : int, default=20
+    max_iter : int, default=200
         The most rounds of the alternating minimisation.
     tol : float, default=1e-6
         The relative fall in the objective that counts as converged.
@@ -45,7 +45,7 @@ class EuclideanVAHL(VAHL):
         neighbours: Sequence[int] = NEIGHBOURS,
         views: Sequence[Sequence[str]] | None = None,
         min_view_size: int = MIN_VIEW_SIZE,
-        max_iter: int = 20,
+        max_iter: int = 200,
         tol: float = 1e-6,
         n_jobs: int | None = None,
     ) -> None:
@@ -85,7 +85,7 @@ class CompleteCaseVAHL(VAHL):
         Has no effect.
     min_view_size : int, default=20
         Has no effect.
-    max_iter : int, default=20
+    max_iter : int, default=200
         The most rounds of the alternating minimisation.
     tol : float, default=1e-6
         The relative fall in the objective that counts as converged.

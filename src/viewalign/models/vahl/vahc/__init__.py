@@ -5,7 +5,8 @@
 
 over each view's scores f_m, its hyperedge weights w_m and the view weights a, the last two on
 simplices. L_m = I - Dv^-1/2 H W De^-1 H' Dv^-1/2, and the third sum runs over subject n's views.
+The objective is not convex in w, so the result is a local minimum, reached from uniform weights.
 
-Every array has one column a problem. Problems share the sparse products and nothing else: no
-column's result depends on what the others hold.
+Every array has one column a problem. Problems share the passes over the hyperedges and nothing else:
+no column's result depends on what the others hold.
 """

@@ -1,24 +1,30 @@
-"""The compiled loop in which VAHC spends most of its time."""
+"""Products with one column of the incidence matrix H, in which VAHC spends most of its time."""
 
 import numpy as np
-from numba import njit
+
+from viewalign.models.vahl.vahc.lanes import Lanes, compiled, filled, load, store
+from viewalign.models.vahl.vahc.stack import ViewStack
+
+ONE, TWO = np.uint64(1), np.uint64(2)
 
 
-@njit(cache=True, nogil=True, fastmath={"contract"})
-def multiply(indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, dense: np.ndarray) -> np.ndarray:
-    """A CSR matrix times `dense`, four entries of a row a pass."""
-    width = dense.shape[1]
-    product = np.zeros((len(indptr) - 1, width))
-    for row in range(len(product)):
-        at, stop = indptr[row], indptr[row + 1]
-        while at + 4 <= stop:
-            a, b, c, d = indices[at], indices[at + 1], indices[at + 2], indices[at + 3]
-            wa, wb, wc, wd = data[at], data[at + 1], data[at + 2], data[at + 3]
-            for j in range(width):
-                product[row, j] += wa * dense[a, j] + wb * dense[b, j] + wc * dense[c, j] + wd * dense[d, j]
-            at += 4
-        for rest in range(at, stop):
-            a, wa = indices[rest], data[rest]
-            for j in range(width):
-                product[row, j] += wa * dense[a, j]
-    return product
+@compiled
+def gather(stack: ViewStack, edge: int, values: np.ndarray) -> Lanes:
+    """The sum of the members' `values`, each times its incidence."""
+    at, stop = stack.member_starts[edge], stack.member_starts[edge + 1]
+    even, odd = filled(0.0), filled(0.0)  # two sums, so that one addition need not wait for the last
+    while at + ONE < stop:
+        even += stack.incidence[at] * load(values, stack.members[at])
+        odd += stack.incidence[at + ONE] * load(values, stack.members[at + ONE])
+        at += TWO
+    if at < stop:
+        even += stack.incidence[at] * load(values, stack.members[at])
+    return even + odd
+
+
+@compiled
+def scatter(stack: ViewStack, edge: int, value: Lanes, totals: np.ndarray) -> None:
+    """Add `value`, times its incidence, to each member's row of `totals`."""
+    for at in range(stack.member_starts[edge], stack.member_starts[edge + 1]):
+        member = stack.members[at]
+        store(totals, member, load(totals, member) + stack.incidence[at] * value)
