@@ -12,13 +12,21 @@ Three vectors are carried along, as the rows of `inside` (k long) and `outside` 
     UNIT     Q' e       e - Q Q' e     for the last unit vector e
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
 
 TARGET, COST, UNIT = 0, 1, 2
-compiled = njit(error_model="numpy", fastmath={"reassoc", "contract"})
+# Only compiled code calls these functions, and without wrappers for Python they compile sooner. Most allocate
+# nothing, and so need not count references to their arrays, which would cost as much as some of their arithmetic.
+_OPTIONS: dict[str, Any] = {
+    "error_model": "numpy",
+    "fastmath": {"reassoc", "contract"},
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+}
+compiled, allocating = njit(**_OPTIONS | {"_nrt": False}), njit(**_OPTIONS)
 
 
 class Factors(NamedTuple):
@@ -28,6 +36,7 @@ class Factors(NamedTuple):
     factor: np.ndarray
     inside: np.ndarray
     outside: np.ndarray
+    scratch: np.ndarray  # two rows: coordinates that nobody needs, and a pass's overlaps with the basis
 
 
 # These two take row numbers, as slicing out a row costs more than the arithmetic on it.
@@ -48,11 +57,11 @@ def add_scaled(a: np.ndarray, i: int, scale: float, b: np.ndarray, j: int, size:
 
 
 @compiled
-def orthogonalise(basis: np.ndarray, k: int, vectors: np.ndarray, coordinates: np.ndarray, row: int) -> None:
+def orthogonalise(factors: Factors, k: int, vectors: np.ndarray, coordinates: np.ndarray, row: int) -> None:
     """Move the part of `vectors[row]` that the first k basis rows span into `coordinates[row]`."""
-    size = basis.shape[1]
+    basis, size = factors.basis, vectors.shape[1]
     coordinates[row] = 0.0
-    vector, overlap = vectors[row], np.zeros(k + 3)
+    vector, overlap = vectors[row], factors.scratch[1]
     for _ in range(2):
         before = dot(vectors, row, vectors, row, size)
         for i in range(0, k, 4):  # four rows a pass, of which those past k are ignored
@@ -63,7 +72,7 @@ def orthogonalise(basis: np.ndarray, k: int, vectors: np.ndarray, coordinates: n
                 c += basis[i + 2, n] * vector[n]
                 d += basis[i + 3, n] * vector[n]
             overlap[i], overlap[i + 1], overlap[i + 2], overlap[i + 3] = a, b, c, d
-        overlap[k:] = 0.0
+        overlap[k] = overlap[k + 1] = overlap[k + 2] = 0.0
         for i in range(0, k, 4):
             a, b, c, d = overlap[i], overlap[i + 1], overlap[i + 2], overlap[i + 3]
             for n in range(size):
@@ -75,11 +84,12 @@ def orthogonalise(basis: np.ndarray, k: int, vectors: np.ndarray, coordinates: n
             break
 
 
-@compiled
+@allocating
 def no_points(size: int) -> Factors:
-    """The factors of an empty active set, for points of `size` coordinates."""
+    """The factors of an empty active set, for points of `size` coordinates, a multiple of four."""
     # The spare rows let `orthogonalise` work in fours, and stage the next point.
-    return Factors(np.zeros((size + 4, size)), np.zeros((size, size)), np.zeros((3, size)), np.zeros((3, size)))
+    basis, scratch = np.zeros((size + 4, size)), np.zeros((2, size + 4))
+    return Factors(basis, np.zeros((size, size)), np.zeros((3, size)), np.zeros((3, size)), scratch)
 
 
 @compiled
@@ -88,13 +98,13 @@ def recompute_carried(factors: Factors, k: int, target: np.ndarray, costs: np.nd
 
     `target` is the point that is being coded, and `costs` holds the k active points' signed costs.
     """
-    basis, _, inside, outside = factors
+    inside, outside = factors.inside, factors.outside
     outside[:] = 0.0
     for n in range(len(target)):
         outside[TARGET, n] = target[n]
     outside[UNIT, -1] = 1.0
-    orthogonalise(basis, k, outside, inside, TARGET)
-    orthogonalise(basis, k, outside, inside, UNIT)
+    orthogonalise(factors, k, outside, inside, TARGET)
+    orthogonalise(factors, k, outside, inside, UNIT)
     for j in range(k):
         _carry_cost(factors, j, costs[j])
 
@@ -102,11 +112,11 @@ def recompute_carried(factors: Factors, k: int, target: np.ndarray, costs: np.nd
 @compiled
 def append_point(factors: Factors, k: int, point: np.ndarray, cost: float) -> None:
     """Add `point`, with its signed `cost`, after the k active ones, and update the carried vectors."""
-    basis, factor, inside, outside = factors
+    basis, factor, inside, outside, _ = factors
     size = len(point)
     for n in range(size):
         basis[k, n] = point[n]
-    orthogonalise(basis, k, basis, factor, k)
+    orthogonalise(factors, k, basis, factor, k)
     factor[k, k] = length = np.sqrt(dot(basis, k, basis, k, size))
     for n in range(size):
         basis[k, n] /= length
@@ -118,7 +128,7 @@ def append_point(factors: Factors, k: int, point: np.ndarray, cost: float) -> No
 
 @compiled
 def _carry_cost(factors: Factors, j: int, cost: float) -> None:
-    basis, factor, inside, outside = factors
+    basis, factor, inside, outside, _ = factors
     inside[COST, j] = (cost - dot(factor, j, inside, COST, j)) / factor[j, j]
     add_scaled(outside, COST, inside[COST, j], basis, j, basis.shape[1])
 
@@ -126,7 +136,7 @@ def _carry_cost(factors: Factors, j: int, cost: float) -> None:
 @compiled
 def remove_point(factors: Factors, k: int, position: int) -> None:
     """Delete the column at `position`, of k. Givens rotations make R triangular again, and free Q's last column."""
-    basis, factor, inside, outside = factors
+    basis, factor, inside, outside, _ = factors
     size, last = basis.shape[1], k - 1
     for j in range(position, last):
         for i in range(j + 2):
@@ -152,12 +162,23 @@ def _rotated(a: float, b: float, cos: float, sin: float) -> tuple[float, float]:
 
 @compiled
 def solve_pair(factor: np.ndarray, k: int, pair: np.ndarray) -> None:
-    """Overwrite each of the two rows v of `pair` with the solution of R x = v."""
+    """Overwrite each of the two rows v of `pair` with the solution of R x = v, four columns of R a pass."""
     first, second = pair[0], pair[1]
-    for j in range(k - 1, -1, -1):
-        inverse = 1.0 / factor[j, j]
-        a, b = first[j] * inverse, second[j] * inverse
-        first[j], second[j] = a, b
-        for i in range(j):
-            first[i] -= a * factor[j, i]
-            second[i] -= b * factor[j, i]
+    for fours in range((k - 1) // 4, -1, -1):
+        low = 4 * fours
+        for j in range(low + 3, low - 1, -1):
+            if j >= k:
+                first[j] = second[j] = 0.0
+                continue
+            inverse = 1.0 / factor[j, j]
+            first[j] *= inverse
+            second[j] *= inverse
+            for i in range(j - low):
+                first[low + i] -= first[j] * factor[j, low + i]
+                second[low + i] -= second[j] * factor[j, low + i]
+        fa, fb, fc, fd = first[low], first[low + 1], first[low + 2], first[low + 3]
+        sa, sb, sc, sd = second[low], second[low + 1], second[low + 2], second[low + 3]
+        for i in range(low):
+            a, b, c, d = factor[low, i], factor[low + 1, i], factor[low + 2, i], factor[low + 3, i]
+            first[i] -= fa * a + fb * b + fc * c + fd * d
+            second[i] -= sa * a + sb * b + sc * c + sd * d

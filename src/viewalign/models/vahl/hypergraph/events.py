@@ -1,7 +1,7 @@
 """Which point next enters or leaves a homotopy's active set.
 
 A point enters when its correlation with the dual vector, which is linear in t, reaches t times its
-cost. Correlating every point is most of the solver's work, so that is done in single precision, with
+cost. Correlating every point is most of the solver's work, so that is done in 16-bit integers, with
 a bound on its error. Only points whose bound puts them first are then checked in double precision.
 """
 
@@ -10,33 +10,33 @@ from typing import NamedTuple
 import numpy as np
 
 from viewalign.models.vahl.hypergraph.active_set import compiled, dot
+from viewalign.models.vahl.hypergraph.integer_products import LENGTH, POINTS_PER_BLOCK, block_products, in_blocks
+from viewalign.models.vahl.memory import aligned
 
 NEGATIVE_COST = -2.0  # under sum(s) = 1, ||s||_1 is 1 plus this times the negative coefficients
 # Discrete features tie hundreds of points, and rounding would favour those that barely add a dimension. A point
 # enters only once it is this far over its bound, so the one that crosses fastest goes first (Harris's ratio test).
 LEEWAY = 1e-8
-SINGLE_PRECISION = 2.0**-23
+ROUNDING = 1e-12  # more than the relative error of the double-precision arithmetic in a bound
 
 
 class Screen(NamedTuple):
-    """The single-precision copy of the points, and scratch space for correlating them."""
+    """The points in whole numbers, and scratch space for correlating them."""
 
-    columns: np.ndarray  # the points, transposed, in single precision, padded with zeros
-    error: np.ndarray  # for each point, the most by which its correlation with a unit vector can be off
-    dual: np.ndarray  # scratch: the dual vector's value and slope, as two rows
+    blocks: np.ndarray  # the points, each in its own unit, laid out by `in_blocks`
+    unit: np.ndarray  # for each point, what 1 stands for
+    error: float  # the longest of the points' rounding errors, each in its own unit
+    dual: np.ndarray  # scratch: the dual vector's value and slope in whole numbers, as two rows
     correlation: np.ndarray  # scratch: each point's correlation with those two
 
 
 def make_screen(points: np.ndarray) -> Screen:
     """The screen for `points`, one a row. It holds scratch space, so each thread needs its own."""
-    count, size = points.shape
-    # Both are rounded up: `_correlate` takes four rows a pass, and vector instructions take many columns at once.
-    height = (size + 3) // 4 * 4
-    width = (count + 31) // 32 * 32
-    columns = np.zeros((height, width), np.float32)
-    columns[:size, :count] = points.T
-    error = (size + 2) * SINGLE_PRECISION * np.linalg.norm(points, axis=1)
-    return Screen(columns, error, np.zeros((2, height), np.float32), np.zeros((2, width), np.float32))
+    unit = np.linalg.norm(points, axis=1) / LENGTH
+    scaled = points / unit[:, None]
+    blocks, error = in_blocks(scaled.round()), np.linalg.norm(scaled - scaled.round(), axis=1).max()
+    correlation = np.zeros((2, len(blocks) * POINTS_PER_BLOCK), np.int32)
+    return Screen(aligned(blocks), unit, error, np.zeros((2, points.shape[1]), np.int16), correlation)
 
 
 @compiled
@@ -46,34 +46,36 @@ def bound_entries(screen: Screen, dual: np.ndarray, cost: np.ndarray, signed: bo
     `dual` holds the dual vector's value and slope, and `cost` each point's cost for a unit of positive coefficient.
     `signed` says whether a coefficient may be negative.
     """
-    size = dual.shape[1]
-    value_norm, slope_norm = np.sqrt(dot(dual, 0, dual, 0, size)), np.sqrt(dot(dual, 1, dual, 1, size))
-    for n in range(size):
-        screen.dual[0, n], screen.dual[1, n] = dual[0, n], dual[1, n]
-    _correlate(screen.columns, screen.dual, screen.correlation)
-    values, slopes, error = screen.correlation[0], screen.correlation[1], screen.error
+    value_unit, value_doubt = _round_dual(screen, dual, 0)
+    slope_unit, slope_doubt = _round_dual(screen, dual, 1)
+    for block in range(len(screen.blocks)):
+        block_products(screen.blocks, block, screen.dual, screen.correlation)
+    values, slopes, unit = screen.correlation[0], screen.correlation[1], screen.unit
     for j in range(len(due)):
-        value, slope, doubt = np.float64(values[j]), np.float64(slopes[j]), error[j] * value_norm
-        above = cost[j] - slope - error[j] * slope_norm
-        below = slope - NEGATIVE_COST - error[j] * slope_norm
-        due[j] = time_to_cross(value + doubt, above, 0.0)
-        if signed:
-            due[j] = max(due[j], time_to_cross(doubt - value, below, 0.0))
+        value, slope = values[j] * value_unit, slopes[j] * slope_unit
+        excess, slack = value + value_doubt, cost[j] - (slope + slope_doubt) * unit[j]
+        if signed:  # only the side that the value's sign points to can be crossed, if that sign is certain
+            below = (slope - slope_doubt) * unit[j] - NEGATIVE_COST
+            slack = slack if value > value_doubt else below if value < -value_doubt else min(slack, below)
+            excess = abs(value) + value_doubt
+        due[j] = time_to_cross(excess * unit[j], slack, 0.0)
 
 
 @compiled
-def _correlate(columns: np.ndarray, dual: np.ndarray, correlation: np.ndarray) -> None:
-    """correlation = dual @ columns, four columns a pass."""
-    height, width = columns.shape
-    value, slope = correlation[0], correlation[1]
-    correlation[:] = 0.0
-    for i in range(0, height, 4):
-        va, vb, vc, vd = dual[0, i], dual[0, i + 1], dual[0, i + 2], dual[0, i + 3]
-        sa, sb, sc, sd = dual[1, i], dual[1, i + 1], dual[1, i + 2], dual[1, i + 3]
-        for j in range(width):
-            a, b, c, d = columns[i, j], columns[i + 1, j], columns[i + 2, j], columns[i + 3, j]
-            value[j] = value[j] + va * a + vb * b + vc * c + vd * d
-            slope[j] = slope[j] + sa * a + sb * b + sc * c + sd * d
+def _round_dual(screen: Screen, dual: np.ndarray, row: int) -> tuple[float, float]:
+    """Put a row of `dual` in whole numbers. Returns its unit, and the most that a correlation with it can be off.
+
+    For a point x and a vector d that round to X and D, x . d - X . D is x . (d - D) + (x - X) . D.
+    """
+    size = dual.shape[1]
+    unit = np.sqrt(dot(dual, row, dual, row, size)) / LENGTH
+    scale, square = 1.0 / unit if unit > 0.0 else 0.0, 0.0
+    for n in range(size):
+        whole = np.rint(dual[row, n] * scale)
+        screen.dual[row, n] = np.int32(whole)
+        square += (dual[row, n] * scale - whole) ** 2
+    error = np.sqrt(square)
+    return unit, unit * (LENGTH * error + screen.error * (LENGTH + error) + ROUNDING * LENGTH**2)
 
 
 @compiled

@@ -14,7 +14,6 @@ is the dual vector (the residual, with the constraint's multiplier as its last c
 quantities are stored as two rows, the value at t = 0 and the slope.
 """
 
-import inspect
 from collections.abc import Callable
 from pathlib import Path
 from zlib import crc32
@@ -27,6 +26,7 @@ from viewalign.models.vahl.hypergraph.active_set import (
     TARGET,
     UNIT,
     Factors,
+    allocating,
     append_point,
     compiled,
     dot,
@@ -44,6 +44,7 @@ from viewalign.models.vahl.hypergraph.events import (
     next_event,
     time_to_cross,
 )
+from viewalign.models.vahl.memory import aligned
 
 ZERO = 1e-12  # relative size below which a residual, correlation or coefficient is rounding noise
 TIE = 1e-9  # relative distance within which two events are simultaneous
@@ -61,7 +62,9 @@ def code_points(points: np.ndarray, targets: np.ndarray, betas: np.ndarray) -> t
     shape = (len(targets), len(betas), points.shape[1])
     members = np.zeros(shape, np.int32)
     coefficients = np.zeros(shape)
-    _follow_paths(points, make_screen(points), targets, betas, members, coefficients)
+    # Zeros in front make a point a whole number of vector registers long, and change nothing else.
+    padded = aligned(np.pad(points, ((0, 0), (-points.shape[1] % 8, 0))))
+    _follow_paths(padded, make_screen(padded), targets, betas, members, coefficients)
     return members, coefficients
 
 
@@ -87,10 +90,10 @@ def _compile(sources: int) -> Callable[..., int]:
     return follow_paths
 
 
-_follow_paths = _compile(crc32(b"".join(Path(inspect.getfile(part)).read_bytes() for part in (Factors, Screen))))
+_follow_paths = _compile(crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))))
 
 
-@compiled
+@allocating
 def _follow_path(
     points: np.ndarray, screen: Screen, target: int, betas: np.ndarray, members: np.ndarray, coefficients: np.ndarray
 ) -> None:
@@ -99,7 +102,7 @@ def _follow_path(
     `k` counts the active points, `solved` the betas that are done, and `stalled` the steps in a row that left t
     as it was. `signed` is true in the second homotopy. `due` holds the t at which each point enters or leaves.
     """
-    count, size = points.shape
+    (count, size), most_active = points.shape, members.shape[1]
     factors, peak = no_points(size), np.full(3, np.inf)
     active, sign, is_active = np.zeros(size, np.int32), np.ones(size), np.zeros(count, np.bool_)
     code, dual, due = np.zeros((2, size)), np.zeros((2, size)), np.zeros(count)
@@ -120,7 +123,7 @@ def _follow_path(
             _has_shrunk(factors.outside, peak)
         _solve_segment(factors, k, code, dual)
         gap = np.sqrt(dot(dual, 0, dual, 0, size))
-        if k == size or gap <= ZERO * length:  # the active points reproduce the target: none can enter
+        if k == most_active or gap <= ZERO * length:  # the active points reproduce the target: none can enter
             dual[0] = 0.0
             due[:] = 0.0
         else:
@@ -129,7 +132,7 @@ def _follow_path(
         for i in range(k):
             due[active[i]] = time_to_cross(-sign[i] * code[0, i], sign[i] * code[1, i], ZERO)
         # Events go in their computed order. If that stalls in a tie, the least-index rule rules out a cycle.
-        tied = t * (1.0 - TIE) if stalled > 2 * size else np.inf
+        tied = t * (1.0 - TIE) if stalled > 2 * most_active else np.inf
         mover, next_t = next_event(points, dual, cost, signed, ZERO * gap * length, is_active, due, tied)
         stalled = stalled + 1 if next_t >= t * (1.0 - TIE) else 0
         next_t = min(next_t, t)
@@ -166,7 +169,7 @@ def _follow_path(
     coefficients[:] = np.nan
 
 
-@compiled
+@allocating
 def _squared_distances(points: np.ndarray, target: int) -> np.ndarray:
     distances = np.empty(len(points))
     for j in range(len(points)):
@@ -196,7 +199,7 @@ def _solve_segment(factors: Factors, k: int, code: np.ndarray, dual: np.ndarray)
     Stationarity, B' (x - B s + nu e) = t z, gives R s = Q' x - t R^-T z + nu Q' e, and the constraint
     then fixes nu.
     """
-    basis, factor, inside, outside = factors
+    _, factor, inside, outside, scratch = factors
     size = dual.shape[1]
     unit_square = dot(inside, UNIT, inside, UNIT, k)
     for order, row, side in ((0, TARGET, 1.0), (1, COST, -1.0)):
@@ -208,7 +211,7 @@ def _solve_segment(factors: Factors, k: int, code: np.ndarray, dual: np.ndarray)
     solve_pair(factor, k, code)
     # After cancellation, rounding errors along the active points could let in a point that depends on them.
     if dot(dual, 0, dual, 0, size) < SHRINKAGE * dot(outside, TARGET, outside, TARGET, size):
-        orthogonalise(basis, k, dual, np.empty((1, size)), 0)
+        orthogonalise(factors, k, dual, scratch, 0)
 
 
 @compiled

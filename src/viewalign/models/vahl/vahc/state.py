@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from viewalign.models.vahl.memory import aligned_zeros
 from viewalign.models.vahl.vahc.stack import ViewStack
 
-LANES = 8
-CACHE_LINE = 64
+LANES = 8  # doubles, which fill one cache line
 
 
 class Subjects(NamedTuple):
@@ -93,8 +93,4 @@ def first_state(stack: ViewStack, y: np.ndarray, mu: np.ndarray, lam: np.ndarray
 
 
 def _zeros(n_arrays: int, n_rows: int) -> np.ndarray:
-    """Arrays whose rows do not straddle cache lines."""
-    size = n_arrays * n_rows * LANES
-    memory = np.zeros(size + CACHE_LINE)
-    skipped = -memory.ctypes.data % CACHE_LINE // memory.itemsize
-    return memory[skipped : skipped + size].reshape(n_arrays, n_rows, LANES)
+    return aligned_zeros((n_arrays, n_rows, LANES))
