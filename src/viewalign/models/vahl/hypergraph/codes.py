@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.utils import check_array, gen_batches
 
 from viewalign.core.threads import thread_map
-from viewalign.models.vahl.hypergraph.homotopy import ZERO, code_points
+from viewalign.models.vahl.hypergraph.homotopy import ZERO, coder
 
 SUBJECTS_PER_BATCH = 32
 RANK_TOLERANCE = 1e-14  # a singular value below this share of the largest is rounding noise
@@ -67,11 +67,8 @@ def _code_distinct(
     if not len(targets):
         return [sparse.csr_matrix(shape) for _ in betas]
     points, unit = _embed(X)
-    batches = thread_map(
-        lambda batch: code_points(points, targets[batch], betas / unit),
-        gen_batches(len(targets), SUBJECTS_PER_BATCH),
-        n_jobs,
-    )
+    groups = [targets[batch] for batch in gen_batches(len(targets), SUBJECTS_PER_BATCH)]
+    batches = thread_map(coder(points, betas / unit), groups, n_jobs)
     members, coefficients = (np.concatenate(parts) for parts in zip(*batches, strict=True))
     failed = ~np.isclose(coefficients.sum(axis=2), 1).all(axis=1)
     if failed.any():

@@ -31,7 +31,7 @@ class Screen(NamedTuple):
 
 
 def make_screen(points: np.ndarray) -> Screen:
-    """The screen for `points`, one a row. It holds scratch space, so each thread needs its own."""
+    """The screen for `points`, one a row. Each thread needs its own copy of the scratch space."""
     unit = np.linalg.norm(points, axis=1) / LENGTH
     scaled = points / unit[:, None]
     blocks, error = in_blocks(scaled.round()), np.linalg.norm(scaled - scaled.round(), axis=1).max()

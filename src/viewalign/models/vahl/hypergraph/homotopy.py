@@ -52,20 +52,25 @@ SHRINKAGE = 1e-3  # of a carried vector's squared length, past which its old rou
 STEPS_PER_POINT = 100
 
 
-def code_points(points: np.ndarray, targets: np.ndarray, betas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Code each target by the other points, for each of the descending `betas`.
+def coder(points: np.ndarray, betas: np.ndarray) -> Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]:
+    """A function that codes each of its targets by the other points, for each of the descending `betas`.
 
-    `points` is N x (D + 1), with distinct rows and a constant last column; `targets` holds row numbers.
-    Returns members and coefficients, both targets x betas x (D + 1) and padded with zeros. The coefficients
-    of a path that did not end are NaN.
+    `points` is N x (D + 1), with distinct rows and a constant last column. The function takes row numbers, and
+    threads can share it. It returns members and coefficients, both targets x betas x (D + 1) and padded with zeros.
+    The coefficients of a path that did not end are NaN.
     """
-    shape = (len(targets), len(betas), points.shape[1])
-    members = np.zeros(shape, np.int32)
-    coefficients = np.zeros(shape)
     # Zeros in front make a point a whole number of vector registers long, and change nothing else.
     padded = aligned(np.pad(points, ((0, 0), (-points.shape[1] % 8, 0))))
-    _follow_paths(padded, make_screen(padded), targets, betas, members, coefficients)
-    return members, coefficients
+    screen = make_screen(padded)
+
+    def code(targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        shape = (len(targets), len(betas), points.shape[1])
+        members, coefficients = np.zeros(shape, np.int32), np.zeros(shape)
+        own = screen._replace(dual=aligned(screen.dual), correlation=aligned(screen.correlation))
+        _follow_paths(padded, own, targets, betas, members, coefficients)
+        return members, coefficients
+
+    return code
 
 
 def _compile(sources: int) -> Callable[..., int]:
