@@ -26,7 +26,8 @@ _OPTIONS: dict[str, Any] = {
     "no_cpython_wrapper": True,
     "no_cfunc_wrapper": True,
 }
-compiled, allocating = njit(**_OPTIONS | {"_nrt": False}), njit(**_OPTIONS)
+_UNCOUNTED: dict[str, Any] = {"_nrt": False}
+compiled, allocating = njit(**_OPTIONS, **_UNCOUNTED), njit(**_OPTIONS)
 
 
 class Factors(NamedTuple):
@@ -36,7 +37,7 @@ class Factors(NamedTuple):
     factor: np.ndarray
     inside: np.ndarray
     outside: np.ndarray
-    scratch: np.ndarray  # two rows: coordinates that nobody needs, and a pass's overlaps with the basis
+    scratch: np.ndarray  # one row
 
 
 # These two take row numbers, as slicing out a row costs more than the arithmetic on it.
@@ -57,11 +58,10 @@ def add_scaled(a: np.ndarray, i: int, scale: float, b: np.ndarray, j: int, size:
 
 
 @compiled
-def orthogonalise(factors: Factors, k: int, vectors: np.ndarray, coordinates: np.ndarray, row: int) -> None:
-    """Move the part of `vectors[row]` that the first k basis rows span into `coordinates[row]`."""
-    basis, size = factors.basis, vectors.shape[1]
-    coordinates[row] = 0.0
-    vector, overlap = vectors[row], factors.scratch[1]
+def orthogonalise(basis: np.ndarray, k: int, vectors: np.ndarray, row: int, coordinates: np.ndarray) -> None:
+    """Move the part of `vectors[row]` that the first k basis rows span into `coordinates`."""
+    size, vector = basis.shape[1], vectors[row]
+    coordinates[:] = 0.0
     for _ in range(2):
         before = dot(vectors, row, vectors, row, size)
         for i in range(0, k, 4):  # four rows a pass, of which those past k are ignored
@@ -71,14 +71,13 @@ def orthogonalise(factors: Factors, k: int, vectors: np.ndarray, coordinates: np
                 b += basis[i + 1, n] * vector[n]
                 c += basis[i + 2, n] * vector[n]
                 d += basis[i + 3, n] * vector[n]
-            overlap[i], overlap[i + 1], overlap[i + 2], overlap[i + 3] = a, b, c, d
-        overlap[k] = overlap[k + 1] = overlap[k + 2] = 0.0
-        for i in range(0, k, 4):
-            a, b, c, d = overlap[i], overlap[i + 1], overlap[i + 2], overlap[i + 3]
+            b, c, d = b if i + 1 < k else 0.0, c if i + 2 < k else 0.0, d if i + 3 < k else 0.0
             for n in range(size):
                 vector[n] -= a * basis[i, n] + b * basis[i + 1, n] + c * basis[i + 2, n] + d * basis[i + 3, n]
-        for i in range(k):
-            coordinates[row, i] += overlap[i]
+            coordinates[i] += a
+            coordinates[i + 1] += b
+            coordinates[i + 2] += c
+            coordinates[i + 3] += d
         # Only heavy cancellation leaves rounding errors that need the second pass.
         if dot(vectors, row, vectors, row, size) > 1e-2 * before:
             break
@@ -87,9 +86,8 @@ def orthogonalise(factors: Factors, k: int, vectors: np.ndarray, coordinates: np
 @allocating
 def no_points(size: int) -> Factors:
     """The factors of an empty active set, for points of `size` coordinates, a multiple of four."""
-    # The spare rows let `orthogonalise` work in fours, and stage the next point.
-    basis, scratch = np.zeros((size + 4, size)), np.zeros((2, size + 4))
-    return Factors(basis, np.zeros((size, size)), np.zeros((3, size)), np.zeros((3, size)), scratch)
+    square, carried = (size, size), (3, size)
+    return Factors(np.zeros(square), np.zeros(square), np.zeros(carried), np.zeros(carried), np.zeros((1, size)))
 
 
 @compiled
@@ -98,13 +96,13 @@ def recompute_carried(factors: Factors, k: int, target: np.ndarray, costs: np.nd
 
     `target` is the point that is being coded, and `costs` holds the k active points' signed costs.
     """
-    inside, outside = factors.inside, factors.outside
+    basis, _, inside, outside, _ = factors
     outside[:] = 0.0
     for n in range(len(target)):
         outside[TARGET, n] = target[n]
     outside[UNIT, -1] = 1.0
-    orthogonalise(factors, k, outside, inside, TARGET)
-    orthogonalise(factors, k, outside, inside, UNIT)
+    orthogonalise(basis, k, outside, TARGET, inside[TARGET])
+    orthogonalise(basis, k, outside, UNIT, inside[UNIT])
     for j in range(k):
         _carry_cost(factors, j, costs[j])
 
@@ -112,14 +110,14 @@ def recompute_carried(factors: Factors, k: int, target: np.ndarray, costs: np.nd
 @compiled
 def append_point(factors: Factors, k: int, point: np.ndarray, cost: float) -> None:
     """Add `point`, with its signed `cost`, after the k active ones, and update the carried vectors."""
-    basis, factor, inside, outside, _ = factors
+    basis, factor, inside, outside, scratch = factors
     size = len(point)
     for n in range(size):
-        basis[k, n] = point[n]
-    orthogonalise(factors, k, basis, factor, k)
-    factor[k, k] = length = np.sqrt(dot(basis, k, basis, k, size))
+        scratch[0, n] = point[n]
+    orthogonalise(basis, k, scratch, 0, factor[k])
+    factor[k, k] = length = np.sqrt(dot(scratch, 0, scratch, 0, size))
     for n in range(size):
-        basis[k, n] /= length
+        basis[k, n] = scratch[0, n] / length
     for row in (TARGET, UNIT):
         inside[row, k] = dot(basis, k, outside, row, size)
         add_scaled(outside, row, -inside[row, k], basis, k, size)

@@ -204,7 +204,7 @@ def _solve_segment(factors: Factors, k: int, code: np.ndarray, dual: np.ndarray)
     Stationarity, B' (x - B s + nu e) = t z, gives R s = Q' x - t R^-T z + nu Q' e, and the constraint
     then fixes nu.
     """
-    _, factor, inside, outside, scratch = factors
+    basis, factor, inside, outside, scratch = factors
     size = dual.shape[1]
     unit_square = dot(inside, UNIT, inside, UNIT, k)
     for order, row, side in ((0, TARGET, 1.0), (1, COST, -1.0)):
@@ -216,7 +216,7 @@ def _solve_segment(factors: Factors, k: int, code: np.ndarray, dual: np.ndarray)
     solve_pair(factor, k, code)
     # After cancellation, rounding errors along the active points could let in a point that depends on them.
     if dot(dual, 0, dual, 0, size) < SHRINKAGE * dot(outside, TARGET, outside, TARGET, size):
-        orthogonalise(factors, k, dual, scratch, 0)
+        orthogonalise(basis, k, dual, 0, scratch[0])
 
 
 @compiled
