@@ -10,6 +10,7 @@ from viewalign.report.exhibit import Exhibit, exhibit_name
 from viewalign.report.style import BLUE, SINGLE, height_for, nth_style, shortened
 
 MOST_NAMED_VIEWS = 7
+WEIGHT_TICKS = (0, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 
 
 def vahl_exhibits(task: TaskSummary) -> list[Exhibit]:
@@ -64,7 +65,7 @@ def _draw_edges(figure: Figure, edges: pd.DataFrame) -> None:
     lines = [axes.plot(edges.iloc[:, 0], edges[view], **nth_style(number).line)[0] for number, view in enumerate(views)]
     # Many weights are 0, and the largest can be a hundred times the mean.
     axes.set_yscale("symlog", linthresh=1, linscale=0.7)
-    axes.yaxis.set_major_formatter("{x:g}")
+    axes.set_yticks(WEIGHT_TICKS, [f"{tick:g}" for tick in WEIGHT_TICKS])
     axes.set_ylim(0, max(2, 1.2 * edges[views].max(axis=None)))
     axes.set(xlabel=edges.columns[0], ylabel="weight (log scale above 1)")
     if len(views) <= MOST_NAMED_VIEWS:
