@@ -14,7 +14,6 @@ is the dual vector (the residual, with the constraint's multiplier as its last c
 quantities are stored as two rows, the value at t = 0 and the slope.
 """
 
-import inspect
 from collections.abc import Callable
 from pathlib import Path
 from zlib import crc32
@@ -27,6 +26,7 @@ from viewalign.models.vahl.hypergraph.active_set import (
     TARGET,
     UNIT,
     Factors,
+    allocating,
     append_point,
     compiled,
     dot,
@@ -44,6 +44,7 @@ from viewalign.models.vahl.hypergraph.events import (
     next_event,
     time_to_cross,
 )
+from viewalign.models.vahl.memory import aligned
 
 ZERO = 1e-12  # relative size below which a residual, correlation or coefficient is rounding noise
 TIE = 1e-9  # relative distance within which two events are simultaneous
@@ -51,18 +52,25 @@ SHRINKAGE = 1e-3  # of a carried vector's squared length, past which its old rou
 STEPS_PER_POINT = 100
 
 
-def code_points(points: np.ndarray, targets: np.ndarray, betas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Code each target by the other points, for each of the descending `betas`.
+def coder(points: np.ndarray, betas: np.ndarray) -> Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]:
+    """A function that codes each of its targets by the other points, for each of the descending `betas`.
 
-    `points` is N x (D + 1), with distinct rows and a constant last column; `targets` holds row numbers.
-    Returns members and coefficients, both targets x betas x (D + 1) and padded with zeros. The coefficients
-    of a path that did not end are NaN.
+    `points` is N x (D + 1), with distinct rows and a constant last column. The function takes row numbers, and
+    threads can share it. It returns members and coefficients, both targets x betas x (D + 1) and padded with zeros.
+    The coefficients of a path that did not end are NaN.
     """
-    shape = (len(targets), len(betas), points.shape[1])
-    members = np.zeros(shape, np.int32)
-    coefficients = np.zeros(shape)
-    _follow_paths(points, make_screen(points), targets, betas, members, coefficients)
-    return members, coefficients
+    # Zeros in front make a point a whole number of vector registers long, and change nothing else.
+    padded = aligned(np.pad(points, ((0, 0), (-points.shape[1] % 8, 0))))
+    screen = make_screen(padded)
+
+    def code(targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        shape = (len(targets), len(betas), points.shape[1])
+        members, coefficients = np.zeros(shape, np.int32), np.zeros(shape)
+        own = screen._replace(dual=aligned(screen.dual), correlation=aligned(screen.correlation))
+        _follow_paths(padded, own, targets, betas, members, coefficients)
+        return members, coefficients
+
+    return code
 
 
 def _compile(sources: int) -> Callable[..., int]:
@@ -87,10 +95,10 @@ def _compile(sources: int) -> Callable[..., int]:
     return follow_paths
 
 
-_follow_paths = _compile(crc32(b"".join(Path(inspect.getfile(part)).read_bytes() for part in (Factors, Screen))))
+_follow_paths = _compile(crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))))
 
 
-@compiled
+@allocating
 def _follow_path(
     points: np.ndarray, screen: Screen, target: int, betas: np.ndarray, members: np.ndarray, coefficients: np.ndarray
 ) -> None:
@@ -99,7 +107,7 @@ def _follow_path(
     `k` counts the active points, `solved` the betas that are done, and `stalled` the steps in a row that left t
     as it was. `signed` is true in the second homotopy. `due` holds the t at which each point enters or leaves.
     """
-    count, size = points.shape
+    (count, size), most_active = points.shape, members.shape[1]
     factors, peak = no_points(size), np.full(3, np.inf)
     active, sign, is_active = np.zeros(size, np.int32), np.ones(size), np.zeros(count, np.bool_)
     code, dual, due = np.zeros((2, size)), np.zeros((2, size)), np.zeros(count)
@@ -120,7 +128,7 @@ def _follow_path(
             _has_shrunk(factors.outside, peak)
         _solve_segment(factors, k, code, dual)
         gap = np.sqrt(dot(dual, 0, dual, 0, size))
-        if k == size or gap <= ZERO * length:  # the active points reproduce the target: none can enter
+        if k == most_active or gap <= ZERO * length:  # the active points reproduce the target: none can enter
             dual[0] = 0.0
             due[:] = 0.0
         else:
@@ -129,7 +137,7 @@ def _follow_path(
         for i in range(k):
             due[active[i]] = time_to_cross(-sign[i] * code[0, i], sign[i] * code[1, i], ZERO)
         # Events go in their computed order. If that stalls in a tie, the least-index rule rules out a cycle.
-        tied = t * (1.0 - TIE) if stalled > 2 * size else np.inf
+        tied = t * (1.0 - TIE) if stalled > 2 * most_active else np.inf
         mover, next_t = next_event(points, dual, cost, signed, ZERO * gap * length, is_active, due, tied)
         stalled = stalled + 1 if next_t >= t * (1.0 - TIE) else 0
         next_t = min(next_t, t)
@@ -166,7 +174,7 @@ def _follow_path(
     coefficients[:] = np.nan
 
 
-@compiled
+@allocating
 def _squared_distances(points: np.ndarray, target: int) -> np.ndarray:
     distances = np.empty(len(points))
     for j in range(len(points)):
@@ -196,7 +204,7 @@ def _solve_segment(factors: Factors, k: int, code: np.ndarray, dual: np.ndarray)
     Stationarity, B' (x - B s + nu e) = t z, gives R s = Q' x - t R^-T z + nu Q' e, and the constraint
     then fixes nu.
     """
-    basis, factor, inside, outside = factors
+    basis, factor, inside, outside, scratch = factors
     size = dual.shape[1]
     unit_square = dot(inside, UNIT, inside, UNIT, k)
     for order, row, side in ((0, TARGET, 1.0), (1, COST, -1.0)):
@@ -208,7 +216,7 @@ def _solve_segment(factors: Factors, k: int, code: np.ndarray, dual: np.ndarray)
     solve_pair(factor, k, code)
     # After cancellation, rounding errors along the active points could let in a point that depends on them.
     if dot(dual, 0, dual, 0, size) < SHRINKAGE * dot(outside, TARGET, outside, TARGET, size):
-        orthogonalise(basis, k, dual, np.empty((1, size)), 0)
+        orthogonalise(basis, k, dual, 0, scratch[0])
 
 
 @compiled
