@@ -23,7 +23,7 @@ class SolverTrace:
     objective : its value after each round.
     converged : whether it stopped before the limit on rounds.
     view_weights : by view name.
-    edge_weights : for each view, the percentiles of its hyperedges' weights, as multiples of their median.
+    edge_weights : for each view, the percentiles of its hyperedges' weights, as multiples of their mean.
     """
 
     objective: list[float]

@@ -12,7 +12,7 @@ MODULES = (
     "viewalign.models.rivals.logistic",
     "viewalign.models.vahl.estimator",
     "viewalign.models.vahl.hypergraph.codes",
-    "viewalign.models.vahl.vahc.product",
+    "viewalign.models.vahl.vahc.rounds",
 )
 
 gc.disable()  # importing makes no garbage

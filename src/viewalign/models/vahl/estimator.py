@@ -8,7 +8,7 @@ import numpy as np
 
 from viewalign.core.defaults import BETAS, MEMBER_THRESHOLD, MIN_VIEW_SIZE
 from viewalign.core.prediction import Prediction, SolverTrace
-from viewalign.core.target import CATEGORICAL, Classes, Target
+from viewalign.core.target import Classes, Target
 from viewalign.core.threads import thread_map
 from viewalign.core.views import View, find_views, view_name
 from viewalign.models.base import UNLABELLED, HypergraphMethod, Settings, Trial
@@ -32,7 +32,7 @@ class VAHL(HypergraphMethod):
         Each modality's name and its columns of X, as positions, a slice or a data frame's names. None is one modality.
     mu : float, default=10.0
         How strongly a subject's scores in different views are tied.
-    lam : float, default=10.0
+    lam : float, default=100.0
         How strongly the hyperedge weights are held near uniform.
     betas : sequence of float, default=(0.001, 0.01, 0.1, 1.0)
         The sparse codes' penalties; each gives every subject one hyperedge.
@@ -59,14 +59,12 @@ class VAHL(HypergraphMethod):
         The course of the alternating minimisation.
     """
 
-    serves = CATEGORICAL
-
     def __init__(
         self,
         modalities: Modalities | None = None,
         *,
         mu: float = 10.0,
-        lam: float = 10.0,
+        lam: float = 100.0,
         betas: Sequence[float] = BETAS,
         threshold: float = MEMBER_THRESHOLD,
         views: Sequence[Sequence[str]] | None = None,

@@ -20,7 +20,7 @@ class EuclideanVAHL(VAHL):
         Each modality's name and its columns of X, as positions, a slice or a data frame's names. None is one modality.
     mu : float, default=10.0
         How strongly a subject's scores in different views are tied.
-    lam : float, default=10.0
+    lam : float, default=100.0
         How strongly the hyperedge weights are held near uniform.
     neighbours : sequence of int, default=(3, 5, 7, 9, 11, 15)
         Each count of neighbours gives every subject one hyperedge.
@@ -41,7 +41,7 @@ class EuclideanVAHL(VAHL):
         modalities: Modalities | None = None,
         *,
         mu: float = 10.0,
-        lam: float = 10.0,
+        lam: float = 100.0,
         neighbours: Sequence[int] = NEIGHBOURS,
         views: Sequence[Sequence[str]] | None = None,
         min_view_size: int = MIN_VIEW_SIZE,
@@ -75,7 +75,7 @@ class CompleteCaseVAHL(VAHL):
         Each modality's name and its columns of X, as positions, a slice or a data frame's names. None is one modality.
     mu : float, default=10.0
         Has no effect, as there is one view.
-    lam : float, default=10.0
+    lam : float, default=100.0
         How strongly the hyperedge weights are held near uniform.
     betas : sequence of float, default=(0.001, 0.01, 0.1, 1.0)
         The sparse codes' penalties; each gives every subject one hyperedge.
