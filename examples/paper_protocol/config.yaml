@@ -1,5 +1,5 @@
 # The VAHL paper's whole study: every method on its four tasks, with 10 x 10 folds, 10 inner folds and
-# the full grids, which are the defaults. Here it runs on simulated tables: make example-paper_protocol
+# the default grids. Here it runs on simulated tables: make example-paper_protocol
 # It is work for a cluster, or many hours on a laptop. For ADNI, point it at your own tables.
 subjects: {table: data/subjects.csv}
 modalities:

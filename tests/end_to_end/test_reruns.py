@@ -161,6 +161,7 @@ def test_after_changes_and_a_kill_the_results_are_those_of_a_fresh_run_beside_it
         for log in (study.parent / "results/logs/scan_batch/PET").iterdir()
         if log.stat().st_mtime > study.stat().st_mtime
         for line in log.read_text().splitlines()
+        if line.startswith("Measuring")
     ]
     assert len(measured) == 1 and "P100" in measured[0]
     assert beside.communicate()[0] and beside.returncode == 0

@@ -104,5 +104,5 @@ def test_each_method_runs_where_it_can_and_the_rest_is_said():
 def test_a_covariate_that_is_the_target_reaches_neither_the_control_nor_the_refits():
     found = plan(TARGET, covariates=["age", "Memory"], subgroups=["label"])
     assert found.controls["covariates"]["t"].names.tolist() == ["age"]
-    assert found.refits[0].cohort.X.shape[1] == 1
+    assert found.refits["t"].cohort.X.shape[1] == 1
     assert any("'memory' is its outcome" in note.text for note in found.notes)
