@@ -9,7 +9,7 @@ from math import ceil
 MOST_MINUTES = 48 * 60
 MOST_THREADS = 8
 # A job that runs out must start again, and processors differ more than memory does.
-MEMORY_MARGIN, TIME_MARGIN, MINUTES_TO_START = 1.5, 4, 3
+MEMORY_MARGIN, TIME_MARGIN, MINUTES_TO_START = 1.5, 3, 3
 
 
 @dataclass(frozen=True)
@@ -81,12 +81,10 @@ def gathered_scans(base: Cost, count: int) -> Cost:
 def hypergraph(base: Cost, subjects: int, features: int) -> Cost:
     """One view's sparse codes. A code has at most as many members as the features have dimensions."""
     members, cells = subjects * min(subjects, features), subjects * features
-    mb_a_member, mb_a_cell, subjects_a_thread = 3e-4, 6e-5, 1000
-    seconds_a_pair_of_members, seconds_a_cell_and_subject, seconds_to_compile = 3e-10, 2e-9, 1
-    seconds = (
-        seconds_to_compile + members**2 * seconds_a_pair_of_members + cells * subjects * seconds_a_cell_and_subject
-    )
-    cost = base.plus(mb=members * mb_a_member + cells * mb_a_cell, seconds=seconds)
+    mb_a_member, mb_a_cell, mb_a_pair, subjects_a_thread = 3e-4, 6e-5, 1e-5, 1000
+    seconds_a_pair_of_members, seconds_a_cell = 3e-10, 3e-6
+    imputed = base.plus(mb=cells * mb_a_cell + subjects**2 * mb_a_pair, seconds=cells * seconds_a_cell)
+    cost = imputed.plus(mb=members * mb_a_member, seconds=members**2 * seconds_a_pair_of_members)
     return replace(cost, threads=min(1 + subjects // subjects_a_thread, MOST_THREADS))
 
 

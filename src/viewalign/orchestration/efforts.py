@@ -37,8 +37,8 @@ class Effort:
         return 8e-6 * numbers + self.most_batch_mb * min(subjects / 1600, 1)
 
 
-_VAHL = Effort(0.1, 0.6, 1.1, 0.6, most_batch_mb=100)
-_VAHL_OF_ONE_SETTING = Effort(0.05, 0.15, 1.1, 0.6, most_batch_mb=50)
+_VAHL = Effort(0.1, 0.3, 1.2, 0.5, most_batch_mb=100)
+_VAHL_OF_ONE_SETTING = Effort(0.04, 0.06, 1.2, 0.5, most_batch_mb=50)
 _CONTROL = Effort(0.02, 0.015, copies=5)
 EFFORTS = {
     "vahl_plus": Effort(0.15, 0.35, 1.06, 0.75, copies=12, most_batch_mb=200),

@@ -50,8 +50,9 @@ class Costs:
         if name not in ON_HYPERGRAPHS:
             return cost
         if task.cohort.sites is not None or target.reference is not None:  # each training set has its own hypergraphs
-            built = sum(each.seconds - self.base.seconds for each in self._hypergraphs(task_name))
-            cost = cost.plus(mb=0, seconds=count * len(split.numbers) * (1 + split.inner_folds) * built)
+            built, times = self._hypergraphs(task_name), count * len(split.numbers) * (1 + split.inner_folds)
+            seconds = times * sum(each.seconds - self.base.seconds for each in built)
+            cost = cost.plus(mb=max(each.mb for each in built) - self.base.mb, seconds=seconds)
         has_few_jobs = len(task.splits) * len(method.tasks) < JOBS_THAT_FILL_A_MACHINE
         threads = THREADS if has_few_jobs and cost.seconds - self.base.seconds > WORTH_THREADS else 1
         scores_mb, batches_mb = 1e-6 * fits * len(target), 0.06 * threads * len(target)
