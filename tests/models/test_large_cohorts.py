@@ -37,6 +37,16 @@ def test_batches_visits_and_groups_of_any_size_give_what_refitting_does(width, b
         np.testing.assert_allclose(fit.left_out[parts == part], expected, atol=1e-6)
 
 
+@pytest.mark.parametrize("width", [6, 80])
+def test_the_variance_is_the_posteriors_without_that_subject(width):
+    rng, rows = np.random.default_rng(0), np.arange(60)
+    X, y = rng.normal(size=(60, width)), rng.normal(size=(60, 1))
+    fit = ridge(X.__getitem__, width, Observations.of(y, np.empty((60, 0)), rows, rows), 70.0)
+    others, own = X[1:] - X[1:].mean(axis=0), X[0] - X.mean(axis=0)
+    expected = own @ np.linalg.solve(others.T @ others / 70 + np.eye(width), own)
+    assert fit.variance[0] == pytest.approx(expected * 60 / 59, rel=0.02)
+
+
 def interactions(X, y):
     rows = np.arange(len(y))
     observed = Observations.of(y[:, None] / y.std(), np.empty((len(y), 0)), rows, rows)
