@@ -1,9 +1,9 @@
 """How often the 95% intervals hold the truth, and how wide they are, with five repeats of ten folds and with ten.
 
-python benchmarks/repeats.py [STUDIES] [vahl_plus]
+python benchmarks/repeats.py [STUDIES]
 
-The five are the first of the ten. The truth is as in intervals.py. Unless vahl_plus is named, the classifier is the
-difference of the class means, which is quick enough for many studies.
+The five are the first of the ten. The truth is as in intervals.py. The classifier is the difference of the class
+means, which is quick enough for many studies.
 """
 
 import sys
@@ -14,7 +14,6 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from intervals import NEW_SUBJECTS, SCORER, Setting, simulate
-from viewalign import VAHLPlus
 from viewalign.core.folds import draw_folds
 from viewalign.evaluation.scorers.auc import auc
 from viewalign.evaluation.scorers.base import Scored
@@ -22,9 +21,7 @@ from viewalign.evaluation.scorers.base import Scored
 FOLDS, REPEATS, METRICS = 10, (5, 10), ["AUC", "SEN", "SPE"]
 
 
-def scores_of(method, X, y, new):
-    if method == "vahl_plus":
-        return VAHLPlus().fit(X, y).decision_function(new)
+def scores_of(X, y, new):
     cases, controls = X[y == 1].mean(axis=0), X[y == 0].mean(axis=0)
     return (new - (cases + controls) / 2) @ (cases - controls)
 
@@ -37,7 +34,7 @@ def one_study(setting, seed):
     for repeat in range(setting.repeats):
         folds, scores = draw_folds(y, FOLDS, [seed, repeat]), np.zeros(len(y))
         for held_out in (folds == fold for fold in range(1, FOLDS + 1)):
-            found = scores_of(setting.method, X[~held_out], y[~held_out], np.vstack([X[held_out], new]))
+            found = scores_of(X[~held_out], y[~held_out], np.vstack([X[held_out], new]))
             scores[held_out], theirs = np.split(found, [held_out.sum()])
             truths.append([auc(new_y, theirs), np.mean(theirs[new_y == 1] > 0), np.mean(theirs[new_y == 0] <= 0)])
         keys = {"repeat": repeat, "fold": folds, "subject_id": np.arange(len(y)), "person": np.arange(len(y))}
@@ -56,10 +53,7 @@ def coverage(setting, studies):
 
 if __name__ == "__main__":
     studies = int(sys.argv[1]) if len(sys.argv) > 1 else 400
-    if "vahl_plus" in sys.argv:
-        settings = [Setting("vahl_plus", 25, 25, 0.75, max(REPEATS))]
-    else:
-        designs = product([(20, 20), (20, 160), (186, 226)], [0.5, 0.75, 0.95])
-        settings = [Setting("class means", *sizes, signal, max(REPEATS)) for sizes, signal in designs]
+    designs = product([(20, 20), (20, 160), (186, 226)], [0.5, 0.75, 0.95])
+    settings = [Setting("class means", *sizes, signal, max(REPEATS)) for sizes, signal in designs]
     with threadpool_limits(1):
         print(pd.concat({each[:4]: coverage(each, studies) for each in settings}).round(3).to_string())

@@ -55,12 +55,12 @@ def test_the_options_join_a_sites_profile_and_the_partitions_limit_with_no_home(
     (tmp_path / "profile.yaml").write_text("slurm-jobname-prefix: site\ndefault-resources: {slurm_partition: short}\n")
     done, (job,) = submit(
         "--account=my_lab",
-        slurm="PartitionName=short Nodes=ALL State=UP MaxTime=7; EnforcePartLimits=ALL",
+        slurm="PartitionName=short Nodes=ALL State=UP MaxTime=3; EnforcePartLimits=ALL",
         SNAKEMAKE_PROFILE=str(tmp_path / "profile.yaml"),
         HOME=str(tmp_path / "mri.csv"),
     )
     assert done.returncode == 0 and (tmp_path / "results/features/MRI.tsv").exists(), done.stdout
-    assert (job["Account"], job["Partition"], job["TimeLimit"], job["Name"][:5]) == ("my_lab", "short", "7", "site_")
+    assert (job["Account"], job["Partition"], job["TimeLimit"], job["Name"][:5]) == ("my_lab", "short", "3", "site_")
 
 
 def test_a_refused_account_is_named_as_slurms_reason(submit):

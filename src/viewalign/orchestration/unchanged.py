@@ -52,8 +52,9 @@ def unchanged_run(results: Path, inputs: str) -> LastRun | None:
 
 
 def record_run(results: Path, inputs: str, opening: list[str]) -> None:
-    """For a run that has made every result from these `inputs`."""
-    save_record(LastRun(inputs, _results_digest(results), opening), results / paths.LAST_RUN)
+    """For a run of these `inputs` that has ended, unless it left any result unmade."""
+    if not (results / paths.UNFINISHED).exists():
+        save_record(LastRun(inputs, _results_digest(results), opening), results / paths.LAST_RUN)
 
 
 def _results_digest(results: Path) -> str:

@@ -96,8 +96,8 @@ class _LongRidge:
     def __init__(self, features_of: FeaturesOf, width: int, observed: Observations, penalty: float) -> None:
         self._observed, self._penalty = observed, penalty
         self._y = without_effects(observed.y, observed.fixed)
-        self._batches, self._divided = _batches(observed)
-        self._features = lru_cache(1)(lambda number: features_of(self._batches[number].rows))
+        batches, self._divided = _batches(observed)
+        self._batches, self._features = batches, lru_cache(1)(lambda number: features_of(batches[number].rows))
 
         products, total = np.zeros((width, width), order="F"), np.zeros(width)
         along, moments = np.zeros((observed.fixed.shape[1], width)), np.zeros((width, self._y.shape[1]))
