@@ -34,7 +34,8 @@ class VAHLPlus(Classifier):
     modalities : dict or None, default=None
         Each modality's name and its columns of X, as positions, a slice or a data frame's names. None is one modality.
     learners : sequence of str, default=("linear", "kernel")
-        The families of terms. "hypergraph" adds hyperedges of nearest neighbours, which gain nothing on average.
+        The families of terms. "kernel" has the steps and, in a large cohort, the interactions too. "hypergraph" adds
+        hyperedges of nearest neighbours, which gain nothing on average.
     robust : bool, default=True
         Whether a feature is scaled by its rank among the training subjects, or else as a z-score.
     weigh_features : bool, default=True
