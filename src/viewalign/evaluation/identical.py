@@ -28,9 +28,8 @@ def linked(sets: Sequence[np.ndarray], n: int) -> np.ndarray:
         return np.arange(n)
     from scipy.sparse import coo_matrix, csgraph  # slow to import
 
-    return csgraph.connected_components(coo_matrix((np.ones(len(links)), np.transpose(links)), (n, n)), directed=False)[
-        1
-    ]
+    graph = coo_matrix((np.ones(len(links)), np.transpose(links)), (n, n))
+    return csgraph.connected_components(graph, directed=False)[1]
 
 
 def alone_and_together(modalities: Mapping[str, np.ndarray]) -> Iterator[np.ndarray]:

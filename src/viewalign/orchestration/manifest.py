@@ -10,6 +10,7 @@ from pathlib import Path
 
 from viewalign.core.errors import changed_meanwhile
 from viewalign.core.files import file_digest
+from viewalign.core.records import load_one
 
 MANIFEST = "work/manifest.json"
 
@@ -42,3 +43,8 @@ class Manifest:
             file = vars(module).get("__file__") if hasattr(module, "__dict__") else None
             if file in self.code and file_digest(Path(file)) != self.code[file]:
                 raise changed_meanwhile(file)
+
+
+def stored_manifest(results: Path) -> Manifest | None:
+    """That of the last run in the folder `results`, if there was one."""
+    return load_one(Manifest, [path for path in [results / MANIFEST] if path.exists()])

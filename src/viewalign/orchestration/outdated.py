@@ -13,9 +13,9 @@ from pathlib import Path
 from viewalign.core.errors import listing
 from viewalign.core.files import LEDGER, write_text
 from viewalign.core.notes import Note
-from viewalign.core.records import load_one, save_record
+from viewalign.core.records import save_record
 from viewalign.orchestration import paths
-from viewalign.orchestration.manifest import MANIFEST, Manifest
+from viewalign.orchestration.manifest import MANIFEST, Manifest, stored_manifest
 
 EXPLANATION = """These results are out of date. Their task, method or modality is no longer in the config, or their
 inputs have changed and they have not been made again yet. Nothing reads them, so you may delete them.
@@ -30,7 +30,7 @@ Mend the fault that it named, and run the study again.
 
 def set_aside(results: Path, current: Manifest) -> list[Note]:
     """Move what earlier runs wrote in the folder `results` and the `current` one does not vouch for. Then record it."""
-    previous = _stored(results)
+    previous = stored_manifest(results)
     known = previous.results if previous else {}
     replaced = dict(previous.replaced) if previous else {}
     gone = []
@@ -60,7 +60,7 @@ def set_aside(results: Path, current: Manifest) -> list[Note]:
 
 def tidy(results: Path) -> None:
     """Say whether any result is still to be made. If none is, drop the old versions of those that were made again."""
-    manifest = _stored(results)
+    manifest = stored_manifest(results)
     assert manifest
     if all((results / name).exists() for name in manifest.results):
         for moved in manifest.replaced.values():
@@ -81,10 +81,6 @@ def mark_refused(results: Path) -> None:
     """For a run that could not be planned, if `results` holds those of an earlier one."""
     if (results / paths.RECORDS_MARK).exists():
         write_text(REFUSED, results / paths.UNFINISHED)
-
-
-def _stored(results: Path) -> Manifest | None:
-    return load_one(Manifest, [path for path in [results / MANIFEST] if path.exists()])
 
 
 def _recorded_by_snakemake(results: Path) -> Iterator[str]:

@@ -16,7 +16,7 @@ from viewalign.core.digests import digest
 from viewalign.core.files import file_digest
 from viewalign.core.records import load_one, save_record
 from viewalign.orchestration import paths
-from viewalign.orchestration.manifest import MANIFEST, Manifest
+from viewalign.orchestration.manifest import stored_manifest
 
 CORES_ONLY = re.compile(r"((--cores[ =]|-c ?)\w+)?")
 WATCHED = ("work", paths.UNFINISHED, paths.RECORDS_MARK, ".snakemake/metadata", ".snakemake/incomplete")
@@ -59,7 +59,7 @@ def record_run(results: Path, inputs: str, opening: list[str]) -> None:
 
 def _results_digest(results: Path) -> str:
     """Each result is named, as a search of the folder would not follow a link."""
-    manifest = load_one(Manifest, [path for path in [results / MANIFEST] if path.is_file()])
+    manifest = stored_manifest(results)
     named = [*manifest.jobs, *manifest.results] if manifest else []
     return _stamps([results / name for name in (*named, *WATCHED)])
 
